@@ -1,0 +1,3 @@
+from providers.tools.std.memory import InProcessMemory, Memory
+
+__all__ = ["InProcessMemory", "Memory"]
