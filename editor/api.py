@@ -1,0 +1,58 @@
+"""The REST API: every app's router behind one authentication and one format for errors."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.parser import Parser
+from pydantic_core import from_json
+
+from editor.accounts.authentication import ApiRequest, BearerOrSession, authenticate
+from editor.failures import refusal_for
+from editor.problems import Refusal
+
+
+class StrictJsonParser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        # Unlike `json.loads`, this refuses NaN, half surrogates and runaway nesting.
+        return from_json(request.body.decode("utf-8-sig"), allow_inf_nan=False)
+
+
+def _authenticated(view: Callable[..., HttpResponse]) -> Any:
+    @wraps(view)
+    def guarded(request: ApiRequest) -> HttpResponse:
+        try:
+            authenticate(request)
+        except Refusal as refusal:
+            return refusal.as_response()
+        return view(request)
+
+    return guarded
+
+
+api = NinjaAPI(
+    title="Flowyard",
+    version="1",
+    urls_namespace="api",
+    auth=BearerOrSession(),
+    parser=StrictJsonParser(),
+    docs_url=None,
+    docs_decorator=_authenticated,
+)
+
+for app in ("accounts", "workflows", "deployments", "connections", "runs", "inbox"):
+    api.add_router("", f"editor.{app}.api.router")
+
+
+def _answer_failure(request: HttpRequest, error: Any) -> HttpResponse:
+    refusal = refusal_for(error)
+    if refusal is None:
+        raise error  # A bug: Django logs it and answers with `handler500`.
+    return refusal.as_response()
+
+
+# Replaces each of ninja's own handlers, the one for `Exception` among them.
+for kind in list(api._exception_handlers):
+    api.add_exception_handler(kind, _answer_failure)

@@ -1,0 +1,42 @@
+"""Gets a database ready for serving."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from editor.accounts import first_admin
+
+_ADVISORY_LOCK = int.from_bytes(b"flowyard")
+
+
+def prepare() -> str | None:
+    """Returns the path of the one-time link that makes the first admin, while there is none."""
+    with _one_process_at_a_time():
+        _migrate()
+        return first_admin.link_path()
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    # The command takes a while even when it has nothing to do.
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def _one_process_at_a_time() -> Iterator[None]:
+    if settings.EMBEDDED:
+        with FileLock(settings.DATA_DIR / "prepare.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])

@@ -1,0 +1,93 @@
+"""One row for each entry of `providers.config.Config`, whose models alone say what an entry holds."""
+
+from typing import Any, ClassVar
+
+from django.db import models
+from django.db.models.signals import post_delete, post_save
+
+from editor.accounts.models import Workspace
+from editor.accounts.scoping import WorkspaceRow
+from editor.connections.sealing import UnreadableSecret, seal, unseal
+from editor.fields import JsonTextField
+from providers.config import CredentialConfig, Entry, ModelConfig, ProviderConfig, ToolsetConfig
+
+
+class EntryRow(WorkspaceRow):
+    name = models.CharField(max_length=100)
+    sealed = JsonTextField(default=dict, editable=False)
+    """The entry as a configuration file would hold it, but with each secret encrypted."""
+
+    section: ClassVar[str]
+    entry_type: ClassVar[type[Entry]]
+
+    class Meta:
+        abstract = True
+        ordering = ("name",)
+        constraints = (models.UniqueConstraint(fields=("workspace", "name"), name="one_%(class)s_per_name"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def sealed_entry(self) -> Any:
+        """For reading what is not secret."""
+        return self.entry_type.model_validate(self.sealed)
+
+    @property
+    def entry(self) -> Any:
+        return unseal(self.sealed_entry)
+
+    @entry.setter
+    def entry(self, entry: Entry) -> None:
+        self.sealed = seal(entry).model_dump(mode="json", exclude_unset=True)
+
+    def holds(self, entry: Entry) -> bool:
+        try:
+            return bool(self.entry.model_dump() == entry.model_dump())
+        except UnreadableSecret:
+            return False
+
+
+class Provider(EntryRow):
+    section = "providers"
+    entry_type = ProviderConfig
+
+
+class ModelRole(EntryRow):
+    section = "models"
+    entry_type = ModelConfig
+
+
+class Toolset(EntryRow):
+    section = "toolsets"
+    entry_type = ToolsetConfig
+
+
+class Credential(EntryRow):
+    section = "credentials"
+    entry_type = CredentialConfig
+
+
+class ToolList(models.Model):
+    """What a toolset offered when it was last asked, so that editing never waits for a tool server."""
+
+    toolset = models.OneToOneField(Toolset, models.CASCADE, primary_key=True, related_name="tool_list")
+    tools = JsonTextField(default=list)
+    error = JsonTextField(null=True)
+    """Why the last attempt failed, in which case `tools` is from an earlier one."""
+    asked_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Tools of {self.toolset}"
+
+
+ENTRY_ROWS: tuple[type[EntryRow], ...] = (Provider, ModelRole, Toolset, Credential)
+
+
+def _raise_config_revision(instance: EntryRow, **_: Any) -> None:
+    Workspace.objects.filter(pk=instance.workspace_id).update(config_revision=models.F("config_revision") + 1)
+
+
+for row_type in ENTRY_ROWS:
+    post_save.connect(_raise_config_revision, sender=row_type)
+    post_delete.connect(_raise_config_revision, sender=row_type)

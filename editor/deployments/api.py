@@ -1,0 +1,3 @@
+from ninja import Router
+
+router = Router(tags=["deployments"], by_alias=True)

@@ -1,0 +1,101 @@
+"""Django's settings, made from the environment. docs/operating.md lists the variables."""
+
+import django_stubs_ext
+
+from editor import environment
+from editor.assets import TEMPLATES_DIR, UI_DIR
+
+# Lets Django's classes take type arguments at run time.
+django_stubs_ext.monkeypatch()
+
+EMBEDDED = environment.is_embedded()
+DATA_DIR = environment.data_folder()
+REDIS_URL = environment.text("REDIS_URL")
+ALLOWED_NETWORKS = environment.allowed_networks()
+SECRET_KEY = environment.secret_key(DATA_DIR, embedded=EMBEDDED)
+DEBUG = False
+
+DATABASES = {"default": environment.sqlite_database(DATA_DIR) if EMBEDDED else environment.postgres_database()}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_public = environment.public_url()
+PUBLIC_URL = _public.geturl() if _public else ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("FLOWYARD_ALLOWED_HOSTS")]
+ALLOWED_HOSTS += [_public.hostname] if _public and _public.hostname else []
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+
+INSTALLED_APPS = [
+    "unfold.apps.BasicAppConfig",
+    # The admin's modules load with the URLs, so that workers and commands do not pay for them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "servestatic",
+    "editor.accounts",
+    "editor.workflows",
+    "editor.deployments",
+    "editor.connections",
+    "editor.runs",
+    "editor.inbox",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "editor.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [TEMPLATES_DIR],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "/accounts/login/"
+LOGIN_REDIRECT_URL = "/"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [UI_DIR] if UI_DIR.is_dir() else []
+SERVESTATIC_USE_FINDERS = True
+# Entry files keep their names from release to release, so browsers must ask; the rest have a hash in theirs.
+SERVESTATIC_MAX_AGE = 0
+SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/assets/"
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A 4xx is the caller's business, and already told to them.
+        "django.request": {"level": "ERROR"},
+    },
+}

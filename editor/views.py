@@ -1,0 +1,25 @@
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from editor.problems import Refusal
+
+
+@require_safe
+@ensure_csrf_cookie
+def app(request: HttpRequest, **_: str) -> HttpResponse:
+    """The one page of the web UI, which reads its address and does the rest through the API."""
+    return render(request, "app.html")
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return Refusal(503, "database-down", "The database cannot be reached.").as_response()
+    return JsonResponse({"status": "ok"})

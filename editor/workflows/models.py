@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.db import models
+
+from editor.accounts.scoping import WorkspaceRow
+from editor.fields import JsonTextField
+
+NAME_LENGTH = 128
+
+
+class Workflow(WorkspaceRow):
+    """A name and its draft."""
+
+    name = models.CharField(max_length=NAME_LENGTH)
+    document = JsonTextField()
+    summary = JsonTextField(default=dict)
+    """What lists show, so that they need not load documents."""
+    revision = models.PositiveIntegerField(default=1)
+    updated_at = models.DateTimeField(auto_now=True)
+    deleted_at = models.DateTimeField(null=True)
+    """A deleted workflow gives up its name but keeps its versions, which past runs refer to."""
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=("workspace", "name"), condition=models.Q(deleted_at=None), name="one_workflow_per_name"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def title(self) -> str:
+        return str(self.summary.get("title") or self.name)
+
+
+class Version(WorkspaceRow):
+    workflow = models.ForeignKey(Workflow, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField(null=True)
+    """None for the snapshot that a test run uses."""
+    hash = models.CharField(max_length=80)
+    """Covers the document and its children, but not their layout."""
+    document = JsonTextField()
+    children = JsonTextField(default=dict)
+    """By name, the document of every workflow that this one calls, directly or not."""
+    grants = JsonTextField(default=list)
+    """What a deployment with no bindings must approve."""
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("workflow", "number"), name="one_version_per_number"),)
+
+    def __str__(self) -> str:
+        return f"{self.workflow} v{self.number}" if self.number else f"{self.workflow} (snapshot)"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A version never changes. Publish a new one.")
+        super().save(*args, **kwargs)

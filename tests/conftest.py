@@ -1,0 +1,6 @@
+import os
+
+
+def pytest_sessionstart():
+    # pytest-django leaves this set, and processes that tests start must choose their own settings.
+    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
