@@ -1,0 +1,52 @@
+"""Sending a call that may be a write, and what happens when its result is unknown."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from runtime.engine.context import StepContext
+from runtime.engine.jobs import Job
+from runtime.engine.state import Call
+from runtime.errors import StepError
+from runtime.language.data import JsonObject
+from runtime.times import later
+
+OnUnknown = Literal["ask", "retry", "fail"]
+IN_DOUBT = "in-doubt"
+UNASKED_RESENDS = 3
+"""After this many, even `onUnknown: retry` asks a person, so that a broken server is not called for ever."""
+
+
+def settle_call(step: StepContext, job: Callable[[], Job], on_unknown: OnUnknown | None) -> JsonObject:
+    call = step.record.call
+    if call is None:
+        step.send(job())
+    if call.status != "in-doubt":
+        if (request := step.record.request) and request.is_open:
+            step.emit("request.closed", opened=request.seq, reason="settled")
+        result: JsonObject = step.result()
+        return result
+    choice = on_unknown or ("retry" if call.effect == "idempotent" else "ask")
+    if choice == "retry" and step.record.resends < UNASKED_RESENDS:
+        if step.record.resends:
+            step.sleep(lambda: later(step.now, step.record.resends))
+        step.send(job())
+    answer = {"decision": "fail"} if choice == "fail" else step.ask(lambda: _request(step, call, job()))
+    assert answer
+    if answer["decision"] == "retry":
+        step.send(job())
+    if answer["decision"] == "done":
+        return {"output": answer.get("value")}
+    raise StepError(IN_DOUBT, f"Nobody knows whether the write took effect. {call.error['message']}")
+
+
+def _request(step: StepContext, call: Call, job: Job) -> JsonObject:
+    facts = job.facts()
+    tool = facts.get("tool")
+    return {
+        "kind": IN_DOUBT,
+        "title": f"Did {tool or '{method} {url}'.format(**facts)} go through?",
+        "details": f"{call.error['message']} The call was sent with the idempotency key {step.idempotency_key}.",
+        "tool": tool,
+        "arguments": facts["arguments"] if tool else step.input,
+        "assignees": facts.get("approvers", []),
+    }

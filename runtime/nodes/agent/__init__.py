@@ -1,0 +1,1 @@
+"""How an `agent-request` talks with its model."""

@@ -1,0 +1,46 @@
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from runtime.language.data import Json
+from runtime.nodes.agent import turns
+from runtime.nodes.base import Finished, Node, Routes
+from runtime.nodes.fields import JsonSchema, Name, Part, Value
+
+if TYPE_CHECKING:
+    from runtime.engine.context import StepContext
+
+
+class ModelChoice(Part):
+    role: Name = Field("general", description="A role that the operator has mapped to a model.")
+
+
+class AgentRequest(Node):
+    """Have a model answer `input`, using permitted tools. The output is `{reply, messages, usage}`.
+
+    With `tool` connected, each call goes out on that route as `{tool, arguments, callId}`; otherwise the agent runs its
+    calls itself. With `ask` connected, the model may send `{question, callId}` to the user. Either way, the output of
+    the node that leads back is the result, and the same conversation goes on.
+    """
+
+    type: Literal["agent-request"]
+    model: ModelChoice = ModelChoice()
+    prompt: Value = Field(
+        None, description="The system prompt.", json_schema_extra={"x-value": True, "x-editor": "prompt"}
+    )
+    history: Value = Field(None, description="Earlier messages, such as another agent step's output.messages.")
+    max_history: int = Field(100, ge=0, strict=True, description="Oldest turns of history go past this many messages.")
+    tools: list[str] | None = Field(None, description="By default every permitted tool but std's.")
+    reply_schema: JsonSchema = Field(None, description="Makes the reply data that matches this schema.")
+    max_steps: int = Field(10, ge=1, strict=True, description="After this many model calls, take exhausted.")
+
+    title = "Agent"
+    family = "model"
+    routes = Routes(main=("final",), optional=("tool", "ask", "exhausted"))
+    applies_timeout_itself = True
+
+    def compute_input(self, step: "StepContext") -> Json:
+        return turns.handed_back(step) if step.record.conversation else step.evaluate(self.input)
+
+    def run(self, step: "StepContext") -> Finished:
+        return turns.converse(self, step)

@@ -1,0 +1,45 @@
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from runtime.errors import StepError
+from runtime.language.data import Json
+from runtime.nodes.base import Finished
+from runtime.nodes.fields import Value
+from runtime.nodes.graph import Container
+
+if TYPE_CHECKING:
+    from runtime.engine.context import StepContext
+
+
+class Map(Container):
+    """Run the body for each item of a list, as `item` and `index`. The output lists the results in item order."""
+
+    type: Literal["map"]
+    items: Value = Field(description="Must give a list.")
+    concurrency: int = Field(8, ge=1, le=10_000, strict=True, description="How many items run at once.")
+    on_item_error: Literal["fail", "skip", "collect"] = Field(
+        "fail", description="Fail the map, leave the item out, or give {output} or {error} for each item."
+    )
+
+    title = "Map"
+
+    def compute_input(self, step: "StepContext") -> Json:
+        items = step.evaluate(self.items)
+        step.require({"type": "array"}, items, "invalid-input", "items")
+        return items
+
+    def run(self, step: "StepContext") -> Finished:
+        record = step.record
+        if self.on_item_error == "fail" and record.stalled_scopes:
+            failed = record.stalled_scopes[0]
+            assert failed.error
+            raise StepError(failed.error["code"], f"Item {failed.index}: {failed.error['message']}")
+        if record.opened < len(step.input) and len(record.children) < self.concurrency:
+            step.open_scope(locals={"item": step.input[record.opened], "index": record.opened})
+        step.await_children()
+        step.merge_item_writes()
+        results = [record.results[index] for index in range(record.opened)]
+        if self.on_item_error == "collect":
+            return Finished([{"error": each.error} if each.error else {"output": each.output} for each in results])
+        return Finished([each.output for each in results if not each.error])

@@ -1,0 +1,70 @@
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from runtime.engine.tools import WORKFLOW_TOOLSET, authorize, permission_for, tool_job
+from runtime.engine.writes import IN_DOUBT, OnUnknown, settle_call
+from runtime.errors import StepError
+from runtime.nodes.base import Finished, Node, Routes
+
+if TYPE_CHECKING:
+    from runtime.engine.context import StepContext
+
+
+class ToolCall(Node):
+    """Call a permitted tool, with consent where its policy asks for it.
+
+    The output is the tool's structured result, or else its text. A tool that declares outcomes routes on them.
+    """
+
+    type: Literal["tool-call"]
+    on_unknown: OnUnknown | None = Field(
+        None, description="What to do with a write in doubt. By default ask, or retry for an idempotent tool."
+    )
+
+    title = "Tool call"
+    family = "effect"
+    routes = Routes(optional=("declined",))
+    applies_timeout_itself = True
+    input_shape = {
+        "type": "object",
+        "required": ["tool"],
+        "additionalProperties": False,
+        "properties": {
+            "tool": {"type": "string"},
+            "arguments": {"type": ["object", "null"]},
+            "callId": {"type": ["string", "null"]},
+        },
+    }
+
+    def run(self, step: "StepContext") -> Finished:
+        permission = permission_for(step, step.input["tool"])
+        call = step.record.authorized or authorize(step, permission)
+        if call is None:
+            return self._declined(step)
+        toolset, _, name = permission.tool.partition("/")
+        if toolset == WORKFLOW_TOOLSET:
+            child = step.run_child(name, call["arguments"], authorized=call)
+            return Finished(child.output, self._route(step, child.outcome))
+        result = settle_call(step, lambda: tool_job(step, call), self.on_unknown)
+        return Finished(result["output"], self._route(step, result.get("outcome")))
+
+    def recover(self, step: "StepContext", error: StepError) -> Finished | None:
+        if _answers_a_model(step) and error.code != IN_DOUBT:
+            return Finished({"isError": True, "message": error.message})
+        return None
+
+    def _declined(self, step: "StepContext") -> Finished:
+        answer = step.answer
+        if _answers_a_model(step):
+            reason = f" They said: {answer['comment']}" if answer.get("comment") else ""
+            return Finished({"isError": True, "message": f"A person declined this call.{reason}"})
+        return Finished({"by": answer["by"], "comment": answer.get("comment")}, "declined")
+
+    def _route(self, step: "StepContext", outcome: str | None) -> str:
+        """An outcome with no connection of its own goes on along `next`, where that is connected."""
+        return "next" if outcome is None or (step.is_connected("next") and not step.is_connected(outcome)) else outcome
+
+
+def _answers_a_model(step: "StepContext") -> bool:
+    return isinstance(step.input, dict) and step.input.get("callId") is not None

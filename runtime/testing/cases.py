@@ -1,0 +1,78 @@
+"""What a `NAME.test.yaml` file holds."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from runtime.engine.journal import Status
+from runtime.nodes.fields import Part, RouteName
+
+
+class MockError(Part):
+    code: str
+    message: str = "The mock failed."
+    in_doubt: bool = False
+
+
+class MockCall(Part):
+    name: str = Field(description="The tool as the model knows it: a permission's id, or ask_user.")
+    arguments: Any = {}
+
+
+class Mock(Part):
+    """One attempt's result. `says` and `calls` script a single model call, and leave the agent's loop to run."""
+
+    output: Any = None
+    route: RouteName | None = None
+    error: MockError | None = None
+    says: Any = None
+    calls: list[MockCall] = []
+
+    @property
+    def scripts_the_model(self) -> bool:
+        return bool({"says", "calls"} & self.model_fields_set)
+
+
+class Answer(Part):
+    decision: Literal["approve", "decline", "submit", "retry", "done", "fail"]
+    arguments: dict[str, Any] | None = None
+    value: Any = None
+    comment: str | None = None
+    by: str | None = None
+
+
+class Signal(Part):
+    name: str
+    payload: Any = None
+    signal_id: str | int | None = None
+
+
+class Expectation(Part):
+    status: Status | None = None
+    outcome: RouteName | None = None
+    output: Any = None
+    error: str | None = None
+    visits: dict[str, int] = {}
+    inputs: dict[str, list[Any]] = {}
+
+
+class Case(Part):
+    name: str = "unnamed"
+    input: Any = Field(default_factory=dict)
+    context: dict[str, Any] = {}
+    mocks: dict[str, list[Mock]] = {}
+    answers: dict[str, list[Answer]] = {}
+    signals: list[Signal] = []
+    expect: Expectation = Expectation()
+
+
+class CaseFile(Part):
+    workflow: str | dict[str, Any]
+    cases: list[Case] | None = Field(None, min_length=1)
+    problems: list[str] | None = None
+
+    @model_validator(mode="after")
+    def _tests_something(self) -> Self:
+        if (self.cases is None) == (self.problems is None):
+            raise ValueError("give either cases or problems")
+        return self

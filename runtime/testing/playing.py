@@ -1,0 +1,97 @@
+"""Playing one test case on virtual time, and comparing the run with what was expected."""
+
+import json
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from runtime.engine.engine import RunSetup
+from runtime.engine.plan import Plan
+from runtime.engine.state import ROOT, Event
+from runtime.errors import StepError
+from runtime.language.data import Json, JsonObject, same_json
+from runtime.ports import Outside
+from runtime.testing.cases import Answer, Case, Expectation
+from runtime.testing.clock import VirtualClock
+from runtime.testing.memory import MemoryRun
+from runtime.testing.mocks import MockCourier
+
+
+@dataclass
+class Played:
+    """A run as far as it got."""
+
+    status: str
+    outcome: str | None = None
+    output: Json = None
+    error: JsonObject | None = None
+    events: list[Event] = field(default_factory=list)
+
+    def inputs(self, node: str) -> list[Json]:
+        """Of each step of that node. A child's node counts only if the workflow itself ran none of that id."""
+        own_scopes, step_scopes = {ROOT}, {}
+        own: list[Json] = []
+        in_children: list[Json] = []
+        for event in self.events:
+            if event["type"] == "scope.opened" and "workflow" not in event and step_scopes[event["step"]] in own_scopes:
+                own_scopes.add(event["scope"])
+            elif event["type"] == "step.started":
+                step_scopes[event["step"]] = event["scope"]
+                if event["node"] == node and "parent" not in event:
+                    (own if event["scope"] in own_scopes else in_children).append(event.get("input"))
+        return own or in_children
+
+    def visits(self, node: str) -> int:
+        return len(self.inputs(node))
+
+
+async def play(plan: Plan, case: Case, outside: Outside | None = None) -> Played:
+    """Raises `InvalidAnswer` if the case answers a request in a way that the inbox would refuse."""
+    try:
+        given = plan.root.accept_input(case.input)
+    except StepError as error:
+        return Played("failed", error=dict(error.as_json()))
+    courier, clock = MockCourier(case.mocks, outside), VirtualClock()
+    run = MemoryRun(
+        plan, RunSetup("test", given, case.context, "test", stand_in=courier.stand_in), courier, clock=clock
+    )
+    for signal in case.signals:
+        run.signal(signal.name, signal.payload, None if signal.signal_id is None else str(signal.signal_id))
+    await play_on(run, clock, {node: deque(answers) for node, answers in case.answers.items()})
+    ended = run.as_json()
+    return Played(run.status, ended["outcome"], ended["output"], ended["error"], run.events)
+
+
+async def play_on(run: MemoryRun, clock: VirtualClock, answers: dict[str, deque[Answer]]) -> None:
+    """People answer at once. Only when nobody has more to say does time move on."""
+    await run.drive()
+    while run.status == "waiting":
+        if not _answer_requests(run, answers):
+            if run.wake_at is None:
+                return
+            clock.move_to(run.wake_at)
+        await run.drive()
+
+
+def _answer_requests(run: MemoryRun, answers: dict[str, deque[Answer]]) -> bool:
+    for request in run.requests:
+        while request.seq in run.journal.requests and answers.get(request.node):
+            answer = answers[request.node].popleft()
+            someone = f"tester-{len(request.approvals) + 1}" if request.approvals else "tester"
+            run.answer(request, answer.model_dump(), answer.by or someone)
+    return bool(run.journal.mailbox)
+
+
+def differences(expect: Expectation, played: Played) -> Iterator[str]:
+    found = {"status": played.status, "outcome": played.outcome, "output": played.output}
+    found["error"] = played.error and played.error["code"]
+    pairs = [(key, getattr(expect, key), found[key]) for key in found if key in expect.model_fields_set]
+    pairs += [(f'visits of "{node}"', count, played.visits(node)) for node, count in expect.visits.items()]
+    pairs += [(f'inputs of "{node}"', inputs, played.inputs(node)) for node, inputs in expect.inputs.items()]
+    for what, expected, actual in pairs:
+        if not same_json(expected, actual):
+            yield f"{what}: expected {_shown(expected)}, got {_shown(actual)}"
+
+
+def _shown(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False)[:1000]
