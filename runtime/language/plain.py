@@ -1,0 +1,104 @@
+"""Checked copies of JSON data, and its form as text."""
+
+import json
+from collections.abc import Iterable, Mapping
+from math import isfinite
+
+from runtime.errors import StepError
+from runtime.language.data import Json
+
+MAX_SIZE = 16_000_000
+"""Characters of text in one value, with each list item or map entry counting as `ENTRY_SIZE` more."""
+ENTRY_SIZE = 8
+MAX_DEPTH = 100
+MAX_INTEGER_BITS = 1024
+
+
+class ValueFault(Exception):
+    """A value cannot be computed or kept. Whoever catches this knows the place."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(f"{cause}. {fix}")
+        self.cause = cause
+        self.fix = fix
+
+
+def too_large() -> ValueFault:
+    return ValueFault(f"the result is larger than {MAX_SIZE // 1_000_000} MB", "Work on less data at a time.")
+
+
+def number_too_large() -> ValueFault:
+    return ValueFault("a number is too large, or is not a number at all", "Keep numbers finite and below 1e308.")
+
+
+def checked_number(number: float) -> Json:
+    if number.bit_length() <= MAX_INTEGER_BITS if isinstance(number, int) else isfinite(number):
+        return number
+    raise number_too_large()
+
+
+def key_text(key: object) -> str:
+    if isinstance(key, str):
+        return key
+    if key is None or isinstance(key, int | float):
+        return json.dumps(copy_json(key))
+    raise ValueFault(f"a {type(key).__name__} cannot be the key of a map", "Use text for keys.")
+
+
+class _Copier:
+    """Counts as it goes, so a value that holds one part a billion times is refused early."""
+
+    __slots__ = ("room",)
+
+    def __init__(self) -> None:
+        self.room = MAX_SIZE
+
+    def copy(self, value: Json, depth: int) -> Json:
+        kind = type(value)
+        self.room -= len(value) + ENTRY_SIZE if kind is str else ENTRY_SIZE
+        if self.room < -ENTRY_SIZE:
+            raise too_large()
+        if kind is str or kind is bool or value is None:
+            return value
+        if kind is int or kind is float:
+            return checked_number(value)
+        if depth >= MAX_DEPTH:
+            raise ValueFault(f"the result is nested more than {MAX_DEPTH} levels deep", "Flatten it.")
+        if kind is list or isinstance(value, list | tuple):
+            return [self.copy(item, depth + 1) for item in value]
+        if kind is dict or isinstance(value, Mapping):
+            return {self.key(key): self.copy(item, depth + 1) for key, item in value.items()}
+        raise ValueFault(f"a {kind.__name__} is not JSON data", "Use text, numbers, booleans, null, lists and maps.")
+
+    def key(self, key: object) -> str:
+        text = key if type(key) is str else key_text(key)
+        self.room -= len(text)
+        return text
+
+
+def copy_json(value: object) -> Json:
+    return _Copier().copy(value, 0)
+
+
+def copy_items(items: Iterable[Json]) -> list[Json]:
+    """Stops drawing on `items` as soon as they are too large."""
+    copier = _Copier()
+    return [copier.copy(item, 1) for item in items]
+
+
+def plain(value: object) -> Json:
+    """A fresh copy that shares no list or map with `value`, and is JSON within the limits."""
+    try:
+        return copy_json(value)
+    except ValueFault as fault:
+        raise StepError("invalid-output", f"The value cannot be kept: {fault}") from None
+
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def as_text(value: Json) -> str:
+    """Text as it is, and anything else as JSON."""
+    if isinstance(value, str):
+        return value
+    return str(value) if type(value) is int else _encode(value)

@@ -1,0 +1,70 @@
+"""Pieces of the messages that name a mistake and its fix."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from itertools import islice
+
+KIND_PHRASES = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "a boolean",
+    "array": "a list",
+    "object": "a map",
+    "null": "null",
+}
+KINDS: dict[type, str] = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    list: "array",
+    dict: "object",
+    type(None): "null",
+}
+MOST_LISTED = 12
+MOST_COMPARED = 1000
+
+
+def kind_phrase(value: object) -> str:
+    kind = "object" if isinstance(value, Mapping) else KINDS.get(type(value))
+    return KIND_PHRASES[kind] if kind else f"a {type(value).__name__}"
+
+
+def kinds_phrase(kinds: Iterable[str]) -> str:
+    shown = set(kinds)
+    if "number" in shown:
+        shown.discard("integer")
+    return " or ".join(phrase for kind, phrase in KIND_PHRASES.items() if kind in shown)
+
+
+def excerpt(text: str, length: int = 80) -> str:
+    """One short line of it."""
+    line = " ".join(text[: 4 * length].split())
+    return line if len(line) <= length and len(text) <= 4 * length else line[: length - 1] + "…"
+
+
+def listing(names: Iterable[str]) -> str:
+    shown = [f'"{excerpt(name)}"' for name in islice(names, MOST_LISTED + 1)]
+    return ", ".join(shown[:MOST_LISTED]) + (", …" if len(shown) > MOST_LISTED else "")
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    by_lower = {name[:80].lower(): name for name in islice(known, MOST_COMPARED)}
+    matches = get_close_matches(word[:80].lower(), by_lower, n=1, cutoff=0.7)
+    return by_lower[matches[0]] if matches else None
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str) -> str:
+    match = closest(word, known)
+    return f'Did you mean "{match}"?' if match else otherwise
+
+
+def choose_from(word: str, known: Iterable[str], when_empty: str = "Remove it.") -> str:
+    names = list(known)
+    return suggest(word, names, f"Use one of {listing(names)}." if names else when_empty)
+
+
+def dotted(path: Iterable[str | int]) -> str:
+    """`("items", 0, "name")` reads `items[0].name`."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{excerpt(part)}" for part in path).removeprefix(".")
