@@ -1,0 +1,53 @@
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+import type { Problem } from "./types";
+
+interface ProblemDocument {
+  code?: string;
+  detail?: string;
+  problems?: Problem[];
+}
+
+/** A refusal by the server, or status 0 when no answer came. */
+export class ApiError extends Error {
+  readonly code: string | undefined;
+  readonly problems: Problem[];
+
+  constructor(
+    readonly status: number,
+    { code, detail, problems = [] }: ProblemDocument,
+  ) {
+    super(detail ?? `The server answered with status ${status}.`);
+    this.code = code;
+    this.problems = problems;
+  }
+
+  /** Whether the same request may succeed later. */
+  get isPassing(): boolean {
+    return this.status === 0 || this.status >= 500;
+  }
+}
+
+export const csrfToken = () => /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie)?.[1] ?? "";
+
+export const client = createClient<paths>();
+
+client.use({
+  onRequest({ request }) {
+    request.headers.set("X-CSRFToken", csrfToken());
+  },
+  async onResponse({ response }) {
+    if (response.ok) return;
+    if (response.status === 401) {
+      location.assign(`/accounts/login/?next=${encodeURIComponent(location.pathname + location.search)}`);
+    }
+    // A proxy's error page is not a problem document.
+    throw new ApiError(response.status, (await response.json().catch(() => ({}))) as ProblemDocument);
+  },
+  onError: () => new ApiError(0, { detail: "The server cannot be reached." }),
+});
+
+/** The body of a call. Failures have been thrown by then. */
+export async function body<T>(call: Promise<{ data?: T }>): Promise<T> {
+  return (await call).data as T;
+}

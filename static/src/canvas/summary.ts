@@ -1,0 +1,26 @@
+import { asList, asMap, asText, nodesWithin, toolOf, type DocumentNode, type JsonMap } from "../document/model";
+import { count } from "../ui/text";
+
+/** A value as it was written, in brief. */
+const written = (value: unknown) => asText(value) || asText(asMap(value).expr) || asText(asMap(value).template);
+
+/** The one fact that tells a node from others of its type. */
+export function detailOf(document: JsonMap, node: DocumentNode): string {
+  const input = asMap(node.input);
+  switch (node.type) {
+    case "agent-request":
+      return asText(asMap(node.model).role);
+    case "tool-call":
+      return toolOf(document, node).split("/").at(-1) ?? "";
+    case "http":
+      return written(input.url).replace(/^https?:\/\//, "");
+    case "switch":
+      return count(asList(node.cases).length, "case");
+    case "map":
+    case "loop":
+    case "on-trigger":
+      return count(nodesWithin(node).length, "node");
+    default:
+      return written(node.outcome ?? node.workflow ?? node.signal ?? node.duration ?? node.to);
+  }
+}

@@ -1,0 +1,107 @@
+// Lays each connection as a track of straight runs that goes round cards, and beside other tracks rather than on them.
+
+import { grown, overlaps, type Box, type Point } from "./geometry";
+
+const CLEARANCE = 20;
+const SPACING = 12;
+const CORNER = 12;
+const SEARCH_AROUND = 240;
+const MOST_CHOICES = 10;
+const COST = { card: 10_000, sharedRun: 400, bend: 30 };
+
+interface Run extends Box {
+  /** Tracks with the same end may share a run, as they merge or fork there. */
+  ends: [string, string];
+}
+
+export class Yard {
+  private readonly runs: Run[] = [];
+
+  constructor(private readonly cards: Box[]) {}
+
+  /** From the right side of one card to the left side of another, as an SVG path. */
+  lay(from: Point, to: Point): string {
+    const area = grown(span(from, to), SEARCH_AROUND);
+    const cards = this.cards.filter((card) => overlaps(card, area));
+    const ends: Run["ends"] = [`${from.x} ${from.y}`, `${to.x} ${to.y}`];
+    const others = this.runs.filter((run) => overlaps(run, area) && run.ends[0] !== ends[0] && run.ends[1] !== ends[1]);
+    const costOf = (track: Point[]) => cost(track, cards, others);
+    let best = cheapest(directTracks(from, to), costOf);
+    if (!best || costOf(best) >= COST.card) best = detour(from, to, cards, costOf);
+    this.runs.push(...runsOf(best).map((run) => ({ ...run, ends })));
+    return rounded(best);
+  }
+}
+
+type Costing = (track: Point[]) => number;
+
+function directTracks(from: Point, to: Point): Point[][] {
+  if (to.x - from.x < CLEARANCE) return [];
+  if (from.y === to.y) return [[from, to]];
+  const middle = (from.x + to.x) / 2;
+  const turns = [middle, middle - SPACING, middle + SPACING, to.x - CLEARANCE, from.x + CLEARANCE];
+  return turns.filter((x) => from.x < x && x < to.x).map((x) => [from, { x, y: from.y }, { x, y: to.y }, to]);
+}
+
+/** Out to the right, along a lane between the cards, and in from the left. */
+function detour(from: Point, to: Point, cards: Box[], costOf: Costing): Point[] {
+  const offsets = [CLEARANCE, CLEARANCE + SPACING, CLEARANCE + 2 * SPACING];
+  const exits = nearest(from.x, [from.x, ...cards.map(({ x, width }) => x + width)], (x) => x >= from.x);
+  const entries = nearest(to.x, [to.x, ...cards.map(({ x }) => x)], (x) => x <= to.x);
+  const lanes = cards.flatMap(({ y, height }) => offsets.slice(1).flatMap((gap) => [y + height + gap, y - gap]));
+  const lanesTried = [from.y, to.y].flatMap((end) => nearest(end, lanes, () => true));
+  const tracks = [...new Set(lanesTried)].map((y) => {
+    const outs = exits.slice(0, 3).flatMap((x) => offsets.map((gap) => x + gap));
+    const ins = entries.slice(0, 3).flatMap((x) => offsets.map((gap) => x - gap));
+    const leaving = outs.map((x) => [from, { x, y: from.y }, { x, y }]);
+    const arriving = ins.map((x) => [{ x, y }, { x, y: to.y }, to]);
+    return [...(cheapest(leaving, costOf) ?? []), ...(cheapest(arriving, costOf) ?? [])];
+  });
+  return cheapest(tracks, costOf) ?? [from, to];
+}
+
+function nearest(to: number, values: number[], allowed: (value: number) => boolean): number[] {
+  const byDistance = [...new Set(values)].filter(allowed).sort((a, b) => Math.abs(a - to) - Math.abs(b - to));
+  return byDistance.slice(0, MOST_CHOICES);
+}
+
+function cheapest(tracks: Point[][], costOf: Costing): Point[] | undefined {
+  const costs = tracks.map(costOf);
+  return tracks[costs.indexOf(Math.min(...costs))];
+}
+
+function cost(track: Point[], cards: Box[], others: Run[]): number {
+  let total = 0;
+  for (const run of runsOf(track)) {
+    total += run.width + run.height + COST.bend;
+    for (const card of cards) if (overlaps(run, card)) total += COST.card;
+    for (const other of others) if (liesOn(run, other)) total += COST.sharedRun;
+  }
+  return total;
+}
+
+const liesOn = (a: Box, b: Box) => (a.width === 0) === (b.width === 0) && overlaps(grown(a, SPACING / 2), b);
+
+const span = (a: Point, b: Point): Box => ({
+  x: Math.min(a.x, b.x),
+  y: Math.min(a.y, b.y),
+  width: Math.abs(a.x - b.x),
+  height: Math.abs(a.y - b.y),
+});
+
+const runsOf = (track: Point[]) => track.slice(1).map((point, index) => span(track[index] ?? point, point));
+
+function rounded(track: Point[]): string {
+  const steps = track.map((point, index) => {
+    const [before, after] = [track[index - 1], track[index + 1]];
+    if (!before || !after) return `${before ? "L" : "M"}${point.x} ${point.y}`;
+    const radius = Math.min(CORNER, distance(before, point) / 2, distance(point, after) / 2);
+    return `L${towards(point, before, radius)}Q${point.x} ${point.y} ${towards(point, after, radius)}`;
+  });
+  return steps.join("");
+}
+
+const distance = (a: Point, b: Point) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
+
+const towards = (from: Point, to: Point, by: number) =>
+  `${from.x + Math.sign(to.x - from.x) * by} ${from.y + Math.sign(to.y - from.y) * by}`;

@@ -1,0 +1,101 @@
+// Each edit changes an Immer draft of the document in place.
+
+import {
+  allNodes,
+  asList,
+  asMap,
+  connectionsOf,
+  isMap,
+  nodesOf,
+  nodesWithin,
+  permittedTools,
+  type Connection,
+  type DocumentNode,
+  type JsonMap,
+  type Position,
+} from "./model";
+
+function listAt(map: JsonMap, key: string): unknown[] {
+  if (!Array.isArray(map[key])) map[key] = [];
+  return map[key] as unknown[];
+}
+
+function mapAt(map: JsonMap, key: string): JsonMap {
+  if (!isMap(map[key])) map[key] = {};
+  return map[key] as JsonMap;
+}
+
+/** A free name that expressions can read with a dot, as in `nodes.create_event`. */
+function freeName(wish: string, taken: (string | undefined)[]): string {
+  const stem = wish.replace(/\W+/g, "_").slice(0, 60);
+  let name = stem;
+  for (let number = 2; taken.includes(name); number++) name = `${stem}_${number}`;
+  return name;
+}
+
+export const freeNodeId = (document: JsonMap, wish: string) =>
+  freeName(
+    wish,
+    allNodes(document).map(({ id }) => id),
+  );
+
+export function addNode(document: JsonMap, node: DocumentNode): void {
+  if (nodesOf(document).length === 0) document.start = node.id;
+  listAt(document, "nodes").push(node);
+}
+
+export function setField(map: JsonMap, key: string, value: unknown): void {
+  if (value === undefined) delete map[key];
+  else map[key] = value;
+}
+
+export function setNodeField(document: JsonMap, id: string, key: string, value: unknown): void {
+  const node = nodesOf(document).find((node) => node.id === id);
+  if (node) setField(node, key, value);
+}
+
+export function removeNodes(document: JsonMap, ids: string[]): void {
+  const nodes = nodesOf(document).filter(({ id }) => ids.includes(id));
+  if (nodes.length === 0) return;
+  for (const { id } of nodes.flatMap((node) => [node, ...nodesWithin(node)])) {
+    delete asMap(document.layout)[id];
+    delete asMap(document.pins)[id];
+  }
+  if (ids.includes(document.start as string)) setField(document, "start", successorOfStart(document, ids));
+  document.nodes = asList(document.nodes).filter((node) => !nodes.includes(node as DocumentNode));
+  disconnect(document, ({ from, to }) => ids.includes(from) || ids.includes(to));
+}
+
+function successorOfStart(document: JsonMap, leaving: string[]): string | undefined {
+  const following = connectionsOf(document).filter(({ from }) => from === document.start);
+  return [...following.map(({ to }) => to), ...nodesOf(document).map(({ id }) => id)].find(
+    (id) => !leaving.includes(id),
+  );
+}
+
+export function connect(document: JsonMap, from: string, route: string, to: string): void {
+  listAt(document, "connections").push(route === "next" ? { from, to } : { from, route, to });
+}
+
+export function disconnect(document: JsonMap, matches: (connection: Connection) => boolean): void {
+  const leaving = new Set<unknown>(connectionsOf(document).filter(matches));
+  if (leaving.size) document.connections = asList(document.connections).filter((item) => !leaving.has(item));
+}
+
+export function place(document: JsonMap, positions: Iterable<[string, Position]>): void {
+  const layout = mapAt(document, "layout");
+  for (const [id, [x, y]] of positions) {
+    const [oldX, oldY] = asList(layout[id]);
+    if (oldX !== x || oldY !== y) layout[id] = [x, y];
+  }
+}
+
+/** Permits a tool unless it is already, and gives the name by which nodes call it. */
+export function permitTool(document: JsonMap, tool: string): string {
+  const existing = permittedTools(document).find((permission) => tool === permission.tool || tool === permission.id);
+  if (existing) return existing.id ?? existing.tool;
+  const taken = permittedTools(document).map(({ id }) => id);
+  const id = freeName(tool.slice(tool.indexOf("/") + 1), taken);
+  listAt(mapAt(document, "permissions"), "tools").push({ id, tool });
+  return id;
+}

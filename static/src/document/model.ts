@@ -1,0 +1,68 @@
+// A draft is saved even when it has problems, so everything here reads it without trusting its shape.
+
+export type JsonMap = Record<string, unknown>;
+export type Position = [x: number, y: number];
+
+export interface DocumentNode extends JsonMap {
+  id: string;
+  type: string;
+}
+
+export interface Connection {
+  from: string;
+  route?: string | boolean | number | null;
+  to: string;
+}
+
+export interface ToolPermission extends JsonMap {
+  id?: string;
+  tool: string;
+}
+
+export const isMap = (value: unknown): value is JsonMap =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const asMap = (value: unknown): JsonMap => (isMap(value) ? value : {});
+export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const asText = (value: unknown): string => (typeof value === "string" ? value : "");
+
+function mapsWith(list: unknown, ...textKeys: string[]): unknown[] {
+  return asList(list).filter((item) => isMap(item) && textKeys.every((key) => typeof item[key] === "string"));
+}
+
+export const nodesOf = (graph: JsonMap) => mapsWith(graph.nodes, "id", "type") as DocumentNode[];
+export const connectionsOf = (graph: JsonMap) => mapsWith(graph.connections, "from", "to") as Connection[];
+export const permittedTools = (document: JsonMap) =>
+  mapsWith(asMap(document.permissions).tools, "tool") as ToolPermission[];
+
+/** The nodes of a container's body, at every depth. */
+export const nodesWithin = (node: DocumentNode): DocumentNode[] => allNodes(asMap(node.body));
+export const allNodes = (graph: JsonMap): DocumentNode[] =>
+  nodesOf(graph).flatMap((node) => [node, ...nodesWithin(node)]);
+
+/** For each node at any depth, the top-level node whose card stands for it. */
+export function cardIds(document: JsonMap): Map<string, string> {
+  return new Map(nodesOf(document).flatMap((card) => [card, ...nodesWithin(card)].map(({ id }) => [id, card.id])));
+}
+
+export const labelOf = (node: DocumentNode) => asText(node.label) || node.id;
+export const labelsOf = (document: JsonMap) => new Map(allNodes(document).map((node) => [node.id, labelOf(node)]));
+export const titleOf = (document: JsonMap) => asText(document.title) || asText(document.name);
+
+export function positionOf(document: JsonMap, id: string): Position | undefined {
+  const position = asList(asMap(document.layout)[id]);
+  return position.length === 2 && position.every(Number.isFinite) ? (position as Position) : undefined;
+}
+
+/** The full `toolset/tool` name of the tool that a node names, if that is fixed. */
+export function toolOf(document: JsonMap, node: DocumentNode): string {
+  const name = asText(asMap(node.input).tool);
+  return permittedTools(document).find(({ id }) => id === name)?.tool ?? name;
+}
+
+/** A copy of a map with one key set, or left out if the value is undefined. */
+export function withKey(map: JsonMap, key: string, value: unknown): JsonMap {
+  const copy = { ...map, [key]: value };
+  if (value === undefined) delete copy[key];
+  return copy;
+}

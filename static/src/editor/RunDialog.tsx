@@ -1,0 +1,53 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { body, client } from "../api/client";
+import type { Run } from "../api/types";
+import { titleOf } from "../document/model";
+import { Form } from "../forms/Form";
+import { readSchema, startingValue, type Schema } from "../forms/schema";
+import { FormDialog } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
+import type { DraftEditor } from "./draft";
+import { PinText } from "./PinText";
+
+const ANY_INPUT: Schema = {
+  description: "Optional. Give the workflow an input schema in its settings to get a form here.",
+};
+
+interface Props {
+  editor: DraftEditor;
+  /** The input of the run on the canvas, to run with again. */
+  lastInput: unknown;
+  onStarted: (run: Run) => void;
+  onClose: () => void;
+}
+
+export function RunDialog({ editor, lastInput, onStarted, onClose }: Props) {
+  const { document, saved } = editor.state;
+  const schema = document.inputSchema ? readSchema(document.inputSchema) : ANY_INPUT;
+  const [input, setInput] = useState(() => lastInput ?? startingValue(schema));
+  const start = useMutation({
+    async mutationFn() {
+      await editor.requireSaved();
+      const call = { params: { path: { name: saved.name } }, body: { input: input ?? {} } };
+      return body(client.POST("/api/v1/workflows/{name}/runs", call));
+    },
+    onSuccess: onStarted,
+  });
+  return (
+    <FormDialog
+      title={`Run ${titleOf(document)}`}
+      description="A test run of this draft. Its tool calls are real."
+      verb="Start run"
+      action={start}
+      onClose={onClose}
+    >
+      <Form label="Input" schema={schema} value={input} onChange={setInput} />
+      {saved.pinned.length > 0 && (
+        <Notice tone="pinned">
+          <PinText document={document} pinned={saved.pinned} />
+        </Notice>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,50 @@
+// What a new node starts with: enough to be valid, where that takes no guess at what the user wants.
+
+import { freeNodeId, permitTool } from "../document/edits";
+import type { DocumentNode, JsonMap } from "../document/model";
+import { sentence } from "../ui/text";
+
+export interface Choice {
+  type: string;
+  idStem: string;
+  label: string;
+  tool?: string;
+  workflow?: string;
+}
+
+export const SHORT_NAMES: Partial<Record<string, string>> = {
+  "agent-request": "agent",
+  "tool-call": "tool",
+  "user-input": "ask",
+  "await-signal": "signal",
+  "child-workflow": "child",
+};
+
+export function newNode(document: JsonMap, id: string, choice: Choice): DocumentNode {
+  const { type, label, tool, workflow } = choice;
+  if (tool) return { id, type, label: sentence(label), input: { tool: permitTool(document, tool) } };
+  if (workflow) return { id, type, label, workflow };
+  return { id, type, label, ...starterFields(type, freeNodeId(document, `${id}_result`)) };
+}
+
+function starterFields(type: string, innerId: string): JsonMap {
+  const body = (expr: string) => ({ start: innerId, nodes: [{ id: innerId, type: "end", input: { expr } }] });
+  switch (type) {
+    case "code":
+      return { input: { expr: "input" }, source: "def main(input):\n    return input\n" };
+    case "http":
+      return { input: { method: "GET" } };
+    case "sleep":
+      return { duration: "1m" };
+    case "switch":
+      return { cases: [{ route: "first" }] };
+    case "map":
+      return { body: body("item") };
+    case "loop":
+      return { maxIterations: 10, body: body("carry") };
+    case "on-trigger":
+      return { body: body("event") };
+    default:
+      return {};
+  }
+}

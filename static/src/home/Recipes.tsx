@@ -1,0 +1,58 @@
+import { useQuery } from "@tanstack/react-query";
+import { Copy } from "lucide-react";
+import { body, client } from "../api/client";
+import { allPages } from "../api/pages";
+import type { Recipe } from "../api/types";
+import { Button } from "../ui/Button";
+import { Failure } from "../ui/Notice";
+import { Unloaded } from "../ui/States";
+import { count, sentence } from "../ui/text";
+import { TypeStrip } from "./TypeStrip";
+import { useCreation } from "./useCreation";
+
+export function Recipes() {
+  const recipes = useQuery({
+    queryKey: ["recipes"],
+    queryFn: () => allPages((cursor) => body(client.GET("/api/v1/recipes", { params: { query: { cursor } } }))),
+    staleTime: Infinity,
+  });
+  return (
+    <section className="recipes stack" aria-label="Recipes">
+      <header>
+        <h2>Start from a recipe</h2>
+        <p className="faint">Copy one and make it yours. Once published, other workflows can call it as a child.</p>
+      </header>
+      {!recipes.data && <Unloaded queries={[recipes]} rows={2} />}
+      <ul>
+        {recipes.data?.map((recipe) => (
+          <RecipeCard key={recipe.name} recipe={recipe} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function RecipeCard({ recipe }: { recipe: Recipe }) {
+  const { name, title, description, categories, nodeCount, nodeTypes } = recipe;
+  const copy = useCreation(() => body(client.POST("/api/v1/recipes/{name}/copy", { params: { path: { name } } })));
+  return (
+    <li className="recipe sheet">
+      <div className="recipe-picture">
+        <TypeStrip names={nodeTypes} />
+      </div>
+      <h3>{title}</h3>
+      <p className="faint" title={description}>
+        {description}
+      </p>
+      {copy.error && <Failure error={copy.error} />}
+      <footer className="row">
+        <span className="caption truncate grow">
+          {[...categories.slice(0, 1).map(sentence), count(nodeCount, "node")].join(" · ")}
+        </span>
+        <Button small icon={Copy} busy={copy.isPending} aria-label={`Copy ${title}`} onClick={() => copy.mutate()}>
+          Copy
+        </Button>
+      </footer>
+    </li>
+  );
+}

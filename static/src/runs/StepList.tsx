@@ -1,0 +1,98 @@
+import { useState } from "react";
+import { asMap, asText } from "../document/model";
+import { Button } from "../ui/Button";
+import { Data } from "../ui/Data";
+import { Fold } from "../ui/Fold";
+import { Notice } from "../ui/Notice";
+import { duration } from "../ui/text";
+import type { StepError } from "./events";
+import { STEP_STATES } from "./status";
+import type { Step } from "./trace";
+import { useWatch } from "./watch";
+
+const AT_ONCE = 50;
+
+interface Props {
+  /** The nodes whose steps to list. By default all. */
+  nodes?: string[];
+  labels: ReadonlyMap<string, string>;
+}
+
+/** The latest steps in order, each unfolding to its input and its output or error. */
+export function StepList({ nodes, labels }: Props) {
+  const { trace } = useWatch();
+  const [limit, setLimit] = useState(AT_ONCE);
+  const lists = nodes?.map(trace.stepsOf) ?? [trace.steps];
+  const total = lists.reduce((sum, { length }) => sum + length, 0);
+  const steps = lists
+    .flatMap((list) => list.slice(-limit))
+    .sort((a, b) => a.id - b.id)
+    .slice(-limit);
+  const latest = nodes && steps.findLast(({ isCall }) => !isCall);
+  if (total === 0) return <p className="faint">{nodes ? "This node has not run." : "No step has started."}</p>;
+  return (
+    <div className="steps">
+      {total > limit && (
+        <Button small onClick={() => setLimit(limit * 2)}>
+          Show earlier steps ({(total - limit).toLocaleString()})
+        </Button>
+      )}
+      {steps.map((step) => {
+        const { icon: Icon, tone, name } = STEP_STATES[trace.statusOfStep(step)];
+        const summary = (
+          <>
+            <span className="step-state" data-tone={tone} role="img" aria-label={name}>
+              <Icon className={tone === "accent" ? "spin" : undefined} />
+            </span>
+            <span className="truncate">
+              {step.isCall ? `Call ${asText(asMap(step.input).tool)}` : (labels.get(step.node) ?? step.node)}
+            </span>
+            <span className="step-note truncate grow">{noteOn(step)}</span>
+            <span className="step-time">{step.endedAt ? duration(step.startedAt, step.endedAt) : name}</span>
+          </>
+        );
+        return (
+          <Fold
+            key={step.id}
+            className={step.isCall ? "step call" : "step"}
+            summary={summary}
+            startOpen={step === latest}
+          >
+            <StepFacts step={step} />
+          </Fold>
+        );
+      })}
+    </div>
+  );
+}
+
+const noteOn = ({ route, pinned }: Step) => [route !== "next" && route, pinned && "pinned"].filter(Boolean).join(" · ");
+
+function StepFacts({ step }: { step: Step }) {
+  return (
+    <div className="stack tight">
+      {step.error && <ErrorNotice error={step.error} />}
+      {step.status === "done" && <Captioned caption={step.pinned ? "Pinned output" : "Output"} value={step.output} />}
+      {!step.endedAt && step.stream && <Captioned caption="The model is writing" value={step.stream} />}
+      <Captioned caption="Input" value={step.input} />
+    </div>
+  );
+}
+
+export function Captioned({ caption, value }: { caption: string; value: unknown }) {
+  return (
+    <section className="field" aria-label={caption}>
+      <h4 className="caption">{caption}</h4>
+      <Data value={value} />
+    </section>
+  );
+}
+
+export function ErrorNotice({ error }: { error: StepError }) {
+  return (
+    <Notice tone="danger">
+      <p className="prose">{error.message}</p>
+      <code className="faint">{error.code}</code>
+    </Notice>
+  );
+}

@@ -1,0 +1,78 @@
+import { useState } from "react";
+import { Fold } from "./Fold";
+import { count } from "./text";
+
+const ENTRIES_AT_ONCE = 100;
+const CHARACTERS_AT_ONCE = 4000;
+const SMALL = 12;
+
+/** Any JSON value as a tree. Only what is unfolded is drawn, and text is only ever text. */
+export function Data({ value, unfolded }: { value: unknown; unfolded?: boolean }) {
+  const levels = unfolded ? Infinity : 2;
+  return (
+    <div className="data">{isBranch(value) ? <Entries of={value} levels={levels} /> : <Leaf value={value} />}</div>
+  );
+}
+
+const isBranch = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && Object.keys(value).length > 0;
+
+function Entries({ of: branch, levels }: { of: object; levels: number }) {
+  const [shown, setShown] = useState(ENTRIES_AT_ONCE);
+  const entries = Object.entries(branch as Record<string, unknown>);
+  return (
+    <div className="data-entries">
+      {entries.slice(0, shown).map(([name, value]) => (
+        <Entry key={name} name={name} value={value} levels={levels} />
+      ))}
+      {entries.length > shown && (
+        <button type="button" className="link" onClick={() => setShown(shown * 2)}>
+          Show more of {entries.length.toLocaleString()}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Entry({ name, value, levels }: { name: string; value: unknown; levels: number }) {
+  const key = <span className="data-key">{name}</span>;
+  if (!isBranch(value)) {
+    return (
+      <>
+        {key}
+        <Leaf value={value} />
+      </>
+    );
+  }
+  const size = Object.keys(value).length;
+  const summary = (
+    <>
+      {key}
+      <span className="faint">{count(size, Array.isArray(value) ? "item" : "field")}</span>
+    </>
+  );
+  // A conversation's messages would bury the rest of an agent's output.
+  const startOpen = levels === Infinity || (levels > 0 && size <= SMALL && name !== "messages");
+  return (
+    <Fold summary={summary} startOpen={startOpen}>
+      <Entries of={value} levels={levels - 1} />
+    </Fold>
+  );
+}
+
+function Leaf({ value }: { value: unknown }) {
+  const [shown, setShown] = useState(CHARACTERS_AT_ONCE);
+  if (typeof value !== "string" || value === "") {
+    return <code className="data-literal">{JSON.stringify(value ?? null)}</code>;
+  }
+  return (
+    <span className="prose">
+      {value.slice(0, shown)}
+      {value.length > shown && (
+        <button type="button" className="link" onClick={() => setShown(shown * 4)}>
+          … show more of {count(value.length, "character")}
+        </button>
+      )}
+    </span>
+  );
+}
