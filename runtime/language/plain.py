@@ -24,7 +24,7 @@ class ValueFault(Exception):
 
 
 def too_large() -> ValueFault:
-    return ValueFault(f"the result is larger than {MAX_SIZE // 1_000_000} MB", "Work on less data at a time.")
+    return ValueFault(f"the data is larger than {MAX_SIZE // 1_000_000} MB", "Work on less data at a time.")
 
 
 def number_too_large() -> ValueFault:
@@ -63,7 +63,7 @@ class _Copier:
         if kind is int or kind is float:
             return checked_number(value)
         if depth >= MAX_DEPTH:
-            raise ValueFault(f"the result is nested more than {MAX_DEPTH} levels deep", "Flatten it.")
+            raise ValueFault(f"the data is nested more than {MAX_DEPTH} levels deep", "Flatten it.")
         if kind is list or isinstance(value, list | tuple):
             return [self.copy(item, depth + 1) for item in value]
         if kind is dict or isinstance(value, Mapping):

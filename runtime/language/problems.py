@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Path = tuple[str | int, ...]
+MAX_PROBLEMS = 1000
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from heapq import nsmallest
 from itertools import islice
 
 KIND_PHRASES = {
@@ -24,6 +25,7 @@ KINDS: dict[type, str] = {
 }
 MOST_LISTED = 12
 MOST_COMPARED = 1000
+MOST_RANKED = 30
 
 
 def kind_phrase(value: object) -> str:
@@ -51,7 +53,11 @@ def listing(names: Iterable[str]) -> str:
 
 def closest(word: str, known: Iterable[str]) -> str | None:
     by_lower = {name[:80].lower(): name for name in islice(known, MOST_COMPARED)}
-    matches = get_close_matches(word[:80].lower(), by_lower, n=1, cutoff=0.7)
+    word = word[:80].lower()
+    letters = set(word)
+    # difflib is slow, so it sees only the names with the most letters in common.
+    likely = nsmallest(MOST_RANKED, by_lower, lambda name: len(letters ^ set(name)) + abs(len(name) - len(word)))
+    matches = get_close_matches(word, likely, n=1, cutoff=0.7)
     return by_lower[matches[0]] if matches else None
 
 

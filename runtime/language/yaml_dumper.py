@@ -52,7 +52,7 @@ _Dumper.add_representer(str, _text)
 _Dumper.add_representer(dict, _collection)
 _Dumper.add_representer(list, _collection)
 for _kind, _pattern in CORE_SCALARS.items():
-    _Dumper.add_implicit_resolver(TAG + _kind, re.compile(rf"(?:{_pattern})\Z"), None)  # type: ignore[no-untyped-call]
+    _Dumper.add_implicit_resolver(TAG + _kind, re.compile(rf"(?:{_pattern})\Z"), None)
 
 
 def dump_yaml(data: Json) -> str:

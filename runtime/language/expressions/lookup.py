@@ -65,7 +65,7 @@ def _explain(miss: Undefined) -> ValueFault:
     if isinstance(owner, Mapping):
         present = f"its keys are {listing(owner)}" if owner else "the map is empty"
         return ValueFault(f'there is no key "{key}" ({present})', suggest(key, owner, GUARD))
-    if isinstance(owner, list) and type(miss._undefined_name) is int:
+    if isinstance(owner, list) and key.lstrip("-").isdecimal():
         return ValueFault(f"a list of {len(owner)} has no item {key}", GUARD)
     fix = f'Write "| {key}".' if key == "length" else GUARD
     return ValueFault(f'{kind_phrase(owner)} has no key "{key}"', fix)

@@ -4,7 +4,7 @@ Jinja lets a missing value hide in a list or pass a test. Here it travels only t
 `default`, `or` and `if`; everywhere else it meets `defined`, which raises.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from jinja2 import nodes
 
@@ -42,13 +42,13 @@ class Lowering:
     def __init__(self, when_no_else: Json) -> None:
         self.when_no_else = when_no_else
 
-    def statements(self, body: list[nodes.Node]) -> list[nodes.Node]:
+    def statements(self, body: Iterable[nodes.Node]) -> list[nodes.Node]:
         return [self.statement(node) for node in body]
 
     def statement(self, node: nodes.Node) -> nodes.Node:
         match node:
             case nodes.If():
-                branches = map(self.statements, (node.body, list(node.elif_), node.else_))
+                branches = map(self.statements, [node.body, node.elif_, node.else_])
                 return nodes.If(self.strict(node.test), *branches)
             case nodes.For():
                 items, test = _call("each", self.strict(node.iter)), node.test and self.strict(node.test)

@@ -60,7 +60,10 @@ def now() -> str:
 
 @FILTERS.declare()
 def timezone(time: str, zone: str) -> str:
-    """The same instant in another zone. `'2027-01-04T09:00Z' | timezone('Asia/Tokyo')` → `"2027-01-04T18:00:00+09:00"`"""
+    """The same instant in another zone.
+
+    `'2027-01-04T09:00Z' | timezone('Asia/Tokyo')` → `"2027-01-04T18:00:00+09:00"`
+    """
     return _read(time, zone).isoformat()
 
 

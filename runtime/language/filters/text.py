@@ -74,7 +74,7 @@ def lines(text: str) -> list[str]:
 
 @FILTERS.declare()
 def truncate(text: str, length: int = 255, killwords: bool = False, end: str = "...", leeway: int = 5) -> str:
-    """Shortens at a word, unless it is within `leeway` of fitting. `'one two three four' | truncate(10)` → `"one..."`"""
+    """Shortens at a word, unless within `leeway` of fitting. `'one two three four' | truncate(10)` → `"one..."`"""
     if length < len(end) or leeway < 0:
         raise ValueFault(f'"truncate" cannot fit its ending into {length} characters', "Allow a greater length.")
     return filters.do_truncate(_JINJA_DEFAULTS, text, length, killwords, end, leeway)
