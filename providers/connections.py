@@ -28,7 +28,7 @@ class Connections:
     def reconfigure(self, config: Config) -> None:
         """Unchanged toolsets keep their sessions. The others close once their calls have finished."""
         self._current.replace(config)
-        self._toolsets.retire_changed()
+        self._toolsets.follow_config()
 
     async def list_tools(self, toolset: str) -> list[ToolInfo]:
         """Asks the toolset afresh. Raises `CallError` if it is unknown, disabled or out of reach."""

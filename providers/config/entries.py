@@ -62,9 +62,10 @@ class ModelOptions(Entry):
     model: Text
     temperature: float | None = Field(None, ge=0)
     max_tokens: int | None = Field(None, gt=0)
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh"] | None = None
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
     price: Price | None = None
-    reply_format: Literal["json-schema", "prompt"] = "json-schema"
+    reply_format: Literal["auto", "json-schema", "prompt"] = "auto"
 
 
 class ModelConfig(Entry):
@@ -163,12 +164,10 @@ class Config(Entry):
 
     def dangling_references(self) -> list[str]:
         """Not a load error, because the missing entry may be stored on the server or come from the environment."""
-        return [
-            f'The model role "{role}" names the {kind} "{name}", which is not configured.'
-            for role, model in self.models.items()
-            for kind, name, known in [
-                ("provider", model.provider, self.providers),
-                ("fallback role", model.fallback, self.models),
-            ]
-            if name is not None and name not in known
-        ]
+        missing = []
+        for role, model in self.models.items():
+            if model.provider not in self.providers:
+                missing.append((role, f'provider "{model.provider}"'))
+            if model.fallback and model.fallback not in self.models:
+                missing.append((role, f'fallback role "{model.fallback}"'))
+        return [f'The model role "{role}" names the {entry}, which is not configured.' for role, entry in missing]

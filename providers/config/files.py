@@ -1,15 +1,16 @@
 """A folder of configuration files: one for each section of `Config`, each optional."""
 
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from runtime.language.yaml_text import Parsed, dump_yaml, parse_yaml
 
 from providers.config.entries import Config, McpStdio, PythonModule, ToolsetConfig
 from runtime.language.data import Json
 from runtime.language.problems import InvalidWorkflow
+from runtime.language.yaml_text import Parsed, dump_yaml, parse_yaml
 
 SECTIONS = tuple(Config.model_fields)
 VERSION = 1
@@ -103,9 +104,9 @@ def _path_in(data: Json, location: tuple[str | int, ...]) -> tuple[str | int, ..
     """Pydantic's location without the parts that the file lacks: union tags and missing fields."""
     path = []
     for key in location:
-        if (isinstance(data, dict) and key in data) or (isinstance(data, list) and isinstance(key, int)):
-            path.append(key)
+        with suppress(LookupError, TypeError):
             data = data[key]
+            path.append(key)
     return tuple(path)
 
 

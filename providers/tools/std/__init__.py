@@ -1,3 +1,6 @@
-from providers.tools.std.memory import InProcessMemory, Memory
+"""The built-in toolset: memory, mail and resources."""
 
-__all__ = ["InProcessMemory", "Memory"]
+from providers.tools.std.memory import InProcessMemory, Memory
+from providers.tools.std.toolset import Std, std_tools
+
+__all__ = ["InProcessMemory", "Memory", "Std", "std_tools"]

@@ -7,7 +7,7 @@ from runtime.language.data import Json
 
 
 class Memory(Protocol):
-    """One deployment's memory. `owner` is a username, or "" for shared values."""
+    """One deployment's memory. `owner` is opaque text that stands for a user, or for everyone."""
 
     async def get(self, owner: str, key: str) -> Json:
         """None if nothing is stored."""

@@ -1,0 +1,93 @@
+"""The two kinds of HTTP client: one for the operator's endpoints, and a guarded one for addresses from workflows."""
+
+import asyncio
+import socket
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from ipaddress import ip_address
+
+import httpcore2
+import httpx2
+
+from providers.http.addresses import Address, Network, is_permitted
+from runtime.errors import CallError
+
+# Servers commonly drop idle connections after five seconds, and a write sent just then would be in doubt.
+KEEP_ALIVE_SECONDS = 3
+IDLE_CONNECTIONS = 100
+# How long an answer may take is the step's business.
+TIMEOUT = httpx2.Timeout(None, connect=10)
+NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.UnsupportedProtocol, httpx2.LocalProtocolError)
+
+_ssl_context = cache(httpx2.create_ssl_context)
+
+
+def operator_client(headers: Mapping[str, str] | None = None) -> httpx2.AsyncClient:
+    """May reach private addresses, and follows the proxy variables."""
+    limits = httpx2.Limits(
+        max_connections=None, max_keepalive_connections=IDLE_CONNECTIONS, keepalive_expiry=KEEP_ALIVE_SECONDS
+    )
+    return httpx2.AsyncClient(headers=headers, limits=limits, timeout=TIMEOUT, verify=_ssl_context())
+
+
+def guarded_client(allowed: Sequence[Network]) -> httpx2.AsyncClient:
+    """Uses no proxy, which would resolve names out of the guard's sight."""
+    return httpx2.AsyncClient(
+        transport=_GuardedTransport(allowed),
+        trust_env=False,
+        timeout=TIMEOUT,
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
+        headers={"User-Agent": "Flowyard"},
+    )
+
+
+class _GuardedTransport(httpx2.AsyncHTTPTransport):
+    def __init__(self, allowed: Sequence[Network]) -> None:
+        # httpx2 has no parameter for the network backend, and this pool is all that its constructor makes.
+        self._pool = httpcore2.AsyncConnectionPool(
+            ssl_context=_ssl_context(),
+            max_connections=None,
+            max_keepalive_connections=IDLE_CONNECTIONS,
+            keepalive_expiry=KEEP_ALIVE_SECONDS,
+            network_backend=_GuardedBackend(allowed),
+        )
+
+
+class _GuardedBackend(httpcore2.AsyncNetworkBackend):
+    """Resolves a name once and connects to an address that it checked, so a second answer changes nothing."""
+
+    def __init__(self, allowed: Sequence[Network]) -> None:
+        self._allowed = allowed
+        self._network = httpcore2.AnyIOBackend()
+
+    async def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,  # noqa: ASYNC109
+        local_address: str | None = None,
+        socket_options: Iterable[httpcore2.SOCKET_OPTION] | None = None,
+    ) -> httpcore2.AsyncNetworkStream:
+        *earlier, last = self._permitted(host, await resolve(host))
+        for address in earlier:
+            with suppress(httpcore2.ConnectError, httpcore2.ConnectTimeout):
+                return await self._network.connect_tcp(str(address), port, timeout)
+        return await self._network.connect_tcp(str(last), port, timeout)
+
+    def _permitted(self, host: str, addresses: list[Address]) -> list[Address]:
+        if permitted := [address for address in addresses if is_permitted(address, self._allowed)]:
+            return permitted
+        fix = "The operator can allow its range in FLOWYARD_ALLOWED_NETWORKS."
+        raise CallError("http", f"{host} is at {addresses[0]}, which is not a public address. {fix}")
+
+
+async def resolve(host: str) -> list[Address]:
+    with suppress(ValueError):
+        return [ip_address(host)]
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError) as error:
+        raise httpcore2.ConnectError("the name was not found") from error
+    return list(dict.fromkeys(ip_address(entry[4][0]) for entry in found))

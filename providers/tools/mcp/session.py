@@ -1,0 +1,86 @@
+"""The requests that Flowyard makes of an MCP server."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import cast
+
+import mcp_types as types
+from mcp.client.session import ClientSession
+from mcp.shared.exceptions import SessionNotFoundError
+
+from providers.config import McpHttp, McpStdio
+from providers.tools.mcp.failures import Delivery, request_failed
+from providers.tools.mcp.link import Link
+from providers.tools.mcp.results import to_info, to_resource, to_result
+from providers.tools.mcp.source import SessionLost
+from providers.tools.source import Resource
+from runtime.errors import CallError
+from runtime.language.data import JsonObject
+from runtime.ports import ToolInfo, ToolResult
+
+IDEMPOTENCY_KEY = "flowyard/idempotencyKey"
+MOST_PAGES = 100
+LISTING_SECONDS = 60
+
+
+class Session:
+    def __init__(self, owner: str, config: McpHttp | McpStdio) -> None:
+        self._owner = owner
+        self._unread_listing: list[ToolInfo] | None = None
+        self.link = Link(owner, config, self._prepare)
+
+    async def tools(self) -> list[ToolInfo]:
+        async with self._request("listing its tools") as client:
+            listing, self._unread_listing = self._unread_listing, None
+            return await _list_tools(client) if listing is None else listing
+
+    async def call(self, tool: str, arguments: JsonObject, idempotency_key: str) -> ToolResult:
+        meta = cast(types.RequestParamsMeta, {IDEMPOTENCY_KEY: idempotency_key})
+        async with self._request(f"calling {tool}") as client:
+            self._unread_listing = None
+            # Not `Client.call_tool`, which sends again by itself in some cases.
+            result = await client.call_tool(tool, arguments, meta=meta, allow_input_required=True)
+        if not isinstance(result, types.CallToolResult):
+            raise CallError("tool", f"{tool} asked for more input in mid-call, which Flowyard cannot give.")
+        return to_result(tool, result)
+
+    async def read(self, uri: str) -> Resource:
+        async with self._request(f"reading {uri}") as client:
+            return to_resource(uri, await client.read_resource(uri))
+
+    async def _prepare(self, client: ClientSession) -> None:
+        """The SDK learns from a listing which arguments it must repeat in headers."""
+        self._unread_listing = await _list_tools(client)
+
+    @asynccontextmanager
+    async def _request(self, doing: str) -> AsyncIterator[ClientSession]:
+        async with self.link.use() as client:
+            delivery = Delivery.watch()
+            try:
+                yield client
+            except CallError:
+                raise
+            except SessionNotFoundError:
+                self.link.retire()
+                raise SessionLost("tool", f"{self._owner} keeps losing its session. Check its server.") from None
+            except Exception as error:
+                # Some servers say 400 for a session that they have lost. That is too vague to send again on.
+                if delivery.status == 400:
+                    self.link.retire()
+                raise request_failed(f"{self._owner} failed while {doing}", error, delivery) from error
+
+
+async def _list_tools(client: ClientSession) -> list[ToolInfo]:
+    if client.server_capabilities and client.server_capabilities.tools is None:
+        return []
+    tools: dict[str, ToolInfo] = {}
+    seen: set[str | None] = set()
+    cursor = None
+    async with asyncio.timeout(LISTING_SECONDS):
+        while cursor not in seen and len(seen) < MOST_PAGES:
+            seen.add(cursor)
+            page = await client.list_tools(params=types.PaginatedRequestParams(cursor=cursor) if cursor else None)
+            tools |= {tool.name: to_info(tool) for tool in page.tools}
+            cursor = page.next_cursor or None
+    return list(tools.values())

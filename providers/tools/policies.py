@@ -1,0 +1,13 @@
+"""What the operator has said about a tool. A server's own hints have no part in it."""
+
+from dataclasses import replace
+
+from providers.config import ToolsetConfig
+from runtime.ports import ToolInfo
+
+
+def governed(tool: ToolInfo, toolset: str, config: ToolsetConfig) -> ToolInfo:
+    """A source's tool under its full name, with the configured policy, effect and approvers."""
+    effect = "read" if tool.name in config.reads else "idempotent" if tool.name in config.idempotent else tool.effect
+    policy = config.policies.get(tool.name, tool.policy)
+    return replace(tool, name=f"{toolset}/{tool.name}", policy=policy, effect=effect, approvers=config.approvers)
