@@ -1,12 +1,13 @@
 """ORM calls from async code."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import ParamSpec, TypeVar
 
-from django.conf import settings
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
+from django.db.backends.utils import CursorWrapper
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -16,13 +17,27 @@ _threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="database")
 
 
 async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Runs `function` on a shared thread, and holds no pooled connection afterwards."""
+    """Runs `function` on one of the shared threads, whose connections stay open between calls."""
 
     def call() -> T:
-        try:
+        with reconnecting():
             return function(*args, **kwargs)
-        finally:
-            if not settings.EMBEDDED:
-                connection.close()
 
     return await asyncio.get_running_loop().run_in_executor(_threads, call)
+
+
+@contextmanager
+def reconnecting() -> Iterator[None]:
+    """For threads that keep their connection: a broken one is replaced at its next use."""
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        connection.close()
+        raise
+
+
+def sql(statement: str, *parameters: object) -> CursorWrapper:
+    """For the few statements that every run makes, which the ORM takes longer to write than the database to answer."""
+    cursor = connection.cursor()
+    cursor.execute(statement, parameters)  # type: ignore[arg-type]
+    return cursor

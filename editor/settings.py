@@ -18,6 +18,14 @@ DEBUG = False
 DATABASES = {"default": environment.sqlite_database(DATA_DIR) if EMBEDDED else environment.postgres_database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+CHANNEL_LAYERS = {
+    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
+    if EMBEDDED
+    else {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+}
+LEASE_SECONDS = environment.whole_number("FLOWYARD_LEASE_SECONDS", default=10)
+RUNS_PER_WORKER = environment.whole_number("FLOWYARD_RUNS_PER_WORKER", default=500)
+
 _public = environment.public_url()
 PUBLIC_URL = _public.geturl() if _public else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("FLOWYARD_ALLOWED_HOSTS")]

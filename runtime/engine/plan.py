@@ -11,7 +11,7 @@ from runtime.language.data import Json, JsonObject
 from runtime.language.document import Workflow
 from runtime.language.schemas import schema_for
 from runtime.language.values import compile_value
-from runtime.nodes import ToolCall
+from runtime.nodes import AwaitSignal, OnTrigger, ToolCall
 from runtime.nodes.base import Node
 from runtime.nodes.graph import Container, Graph
 
@@ -83,6 +83,17 @@ class Plan:
         self.root = Program(workflow)
         self.programs: dict[str | None, Program] = {None: self.root, workflow.name: self.root}
         self.programs |= {name: Program(child) for name, child in (children or {}).items()}
+
+    def accept_signal(self, name: str, payload: Json) -> None:
+        """Refuses a signal that no node could take, which would otherwise be lost or fail the run."""
+        nodes = (node for program in self.programs.values() for node in program.nodes.values())
+        listeners = [node for node in nodes if isinstance(node, AwaitSignal | OnTrigger)]
+        schemas = [getattr(node, "payload_schema", None) or {} for node in listeners if node.signal == name]
+        if not schemas:
+            known = ", ".join(sorted({node.signal for node in listeners})) or "none"
+            raise StepError("invalid-input", f'No node waits for a signal "{name}". This workflow takes: {known}.')
+        if all(mistakes := [schema_for(schema).error(payload) for schema in schemas]):
+            raise StepError("invalid-input", f'The signal "{name}" is not valid: {mistakes[0]}')
 
     def node_of(self, step: Step, scope: Scope) -> Node:
         return self.programs[scope.workflow].nodes[step.node] if step.parent is None else _AGENTS_OWN_CALL

@@ -1,0 +1,18 @@
+"""The ASGI application. Django must be set up before this is imported."""
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.urls import path, re_path
+
+from editor.inbox.consumers import InboxConsumer
+from editor.runs.consumers import RunConsumer
+from editor.server.token_requests import Handler
+from editor.sockets import WatchingConsumer
+
+_sockets = [
+    path("ws/runs/<uuid:run_id>", RunConsumer.as_asgi()),
+    path("ws/inbox", InboxConsumer.as_asgi()),
+    re_path("", WatchingConsumer.as_asgi()),
+]
+
+application = ProtocolTypeRouter({"http": Handler(), "websocket": AuthMiddlewareStack(URLRouter(_sockets))})

@@ -1,0 +1,36 @@
+"""The Celery app. Its messages are only nudges: the database says what there is to do."""
+
+import logging
+
+from celery import Celery
+from django.conf import settings
+from kombu import Queue
+from kombu.exceptions import KombuError
+
+logger = logging.getLogger(__name__)
+
+DRIVE_RUN = "flowyard.drive"
+
+app = Celery("flowyard", set_as_current=False, fixups=[])
+app.conf.update(
+    broker_url="memory://" if settings.EMBEDDED else settings.REDIS_URL,
+    broker_transport_options={"polling_interval": 0.005} if settings.EMBEDDED else {"socket_connect_timeout": 2},
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    # Leases and the scheduler bring back lost work, so the broker need not keep track of what was delivered.
+    task_queues=[Queue("runs", routing_key="runs", no_ack=True)],
+    task_default_queue="runs",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+)
+app.set_default()
+
+
+def nudge(run_id: str) -> None:
+    """Asks some worker to look at a run. If the message is lost, the scheduler sends another."""
+    try:
+        app.send_task(DRIVE_RUN, (run_id,), ignore_result=True)
+    except (KombuError, OSError) as error:
+        logger.warning("The broker took no message (%s). The scheduler will queue the run again.", error)

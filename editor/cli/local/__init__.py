@@ -1,0 +1,52 @@
+"""`check`, `run` and `test`: commands on files, which need no server or database."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from editor.cli.output import JsonFlag
+
+File = Annotated[Path, typer.Argument(exists=True, help="A workflow file, or a folder with flow.yaml.")]
+ConfigFolder = Annotated[
+    Path | None, typer.Option("--config", metavar="DIR", help="A folder of providers.yaml, models.yaml, toolsets.yaml.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    for command in (check, run, test):
+        app.command(rich_help_panel="Workflow files")(command)
+
+
+def check(file: File, config: ConfigFolder = None, as_json: JsonFlag = False) -> None:
+    """Find a workflow's mistakes without running it. With --config, tools' schemas are checked too."""
+    from editor.cli.local.checking import check_file
+
+    raise typer.Exit(check_file(file, config, as_json=as_json))
+
+
+def run(
+    file: File,
+    given: Annotated[
+        str, typer.Option("--input", metavar="JSON", help="The input; @FILE reads it from a file.")
+    ] = "{}",
+    config: ConfigFolder = None,
+    wait: Annotated[float, typer.Option(min=0, help="Wait for timers that are due within this many seconds.")] = 60,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run a workflow in memory, asking on the terminal. Exit 0: completed; 1: failed or refused; 3: left waiting."""
+    from editor.cli.local.running import run_file
+
+    raise typer.Exit(run_file(file, given, config, wait=wait, as_json=as_json))
+
+
+def test(
+    paths: Annotated[list[Path], typer.Argument(exists=True, help="Test files, or folders that hold *.test.yaml.")],
+    config: ConfigFolder = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML, for CI.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run workflow tests, on virtual time and with no outside calls."""
+    from editor.cli.local.testing import run_tests
+
+    raise typer.Exit(run_tests(paths, config, junit, as_json=as_json))

@@ -1,0 +1,28 @@
+"""The terminal. Whatever a workflow, a tool or a model wrote is printed as text, never as markup or control codes."""
+
+import json
+import re
+
+from rich.console import Console
+from rich.text import Text
+
+from runtime.language.data import Json
+
+output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+errors = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def line(*parts: str | tuple[str, str]) -> Text:
+    """Each part is text, or text and its style."""
+    styled = ((part, "") if isinstance(part, str) else part for part in parts)
+    return Text.assemble(*((_CONTROL.sub("\ufffd", text), style) for text, style in styled))
+
+
+def readable(value: Json) -> str:
+    return value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

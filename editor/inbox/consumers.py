@@ -1,0 +1,24 @@
+from editor import live
+from editor.database import in_database
+from editor.inbox.services import count_open
+from editor.sockets import WatchingConsumer
+from runtime.language.data import JsonObject
+
+
+class InboxConsumer(WatchingConsumer):
+    """Sends `{"open": COUNT}` on connecting and whenever the inbox has changed."""
+
+    _sent: int | None = None
+
+    async def group_to_watch(self) -> str:
+        return live.inbox_group(self.actor.workspace_id)
+
+    async def inbox_changed(self, message: JsonObject) -> None:
+        self._sent = None
+        self.news.set()
+
+    async def send_news(self) -> None:
+        count = await in_database(count_open, self.actor)
+        if count != self._sent:
+            self._sent = count
+            await self.send_json({"open": count})

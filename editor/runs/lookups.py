@@ -1,0 +1,53 @@
+"""Finding runs, and showing them."""
+
+from typing import TypeVar
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+
+from editor.accounts.actors import Actor
+from editor.problems import not_found
+from editor.runs.models import Run
+from editor.runs.shapes import RunOut, RunSummaryOut
+from editor.workflows.lookups import find_workflow
+from runtime.language.data import JsonObject
+
+Shown = TypeVar("Shown", bound=RunSummaryOut)
+
+
+def runs_for(actor: Actor, *also: str) -> QuerySet[Run]:
+    """With what `show_run` needs, and without the big columns."""
+    names = {"workflow_name": F("workflow__name"), "number": F("version__number"), "deployed_as": F("deployment__name")}
+    return Run.objects.visible_to(actor).only("status", "summary", "created_at", "ended_at", *also).annotate(**names)
+
+
+def search_runs(actor: Actor, workflow: str | None, status: str | None) -> QuerySet[Run]:
+    runs = runs_for(actor)
+    if workflow:
+        runs = runs.filter(workflow=find_workflow(actor, workflow))
+    return runs.filter(status=status) if status else runs
+
+
+def show_run(run: Run, shape: type[Shown]) -> Shown:
+    row = vars(run)
+    names = {"workflow": row["workflow_name"], "version": row["number"], "deployment": row["deployed_as"]}
+    return shape.model_validate(row | run.summary | names | {"test": row["number"] is None})
+
+
+def find_run(actor: Actor, run_id: UUID) -> RunOut:
+    run = runs_for(actor, "output").filter(id=run_id).first()
+    if run is None:
+        raise not_found("run", run_id)
+    return show_run(run, RunOut)
+
+
+def can_see(actor: Actor, run_id: UUID) -> bool:
+    return Run.objects.visible_to(actor).filter(id=run_id).exists()
+
+
+def document_of(actor: Actor, run_id: UUID) -> JsonObject:
+    document: JsonObject | None
+    document = Run.objects.visible_to(actor).filter(id=run_id).values_list("version__document", flat=True).first()
+    if document is None:
+        raise not_found("run", run_id)
+    return document

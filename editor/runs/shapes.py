@@ -1,0 +1,63 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from pydantic import ConfigDict, Field
+
+from editor.shapes import In, Out
+from runtime.engine.journal import Status
+
+
+class StartIn(In):
+    input: Any = Field(default_factory=dict)
+    context: dict[str, Any] | None = Field(None, description="Facts for the workflow. The server sets `user`.")
+
+
+class SignalIn(In):
+    name: str = Field(min_length=1, max_length=100)
+    payload: Any = None
+    signal_id: str | None = Field(None, max_length=200, description="A repeated id is ignored.")
+
+
+class ErrorOut(Out):
+    code: str
+    message: str
+
+
+class UsageOut(Out):
+    input_tokens: int
+    output_tokens: int
+    usd: float
+
+
+class RunSummaryOut(Out):
+    id: UUID
+    status: Status
+    outcome: str | None
+    error: ErrorOut | None
+    usage: UsageOut
+    workflow: str
+    version: int | None
+    deployment: str | None
+    test: bool
+    created_at: datetime
+    ended_at: datetime | None
+
+
+class RunOut(RunSummaryOut):
+    output: Any = None
+
+
+class EventOut(Out):
+    """Each type has further fields of its own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    seq: int
+    type: str
+    node: str | None
+    at: str
+
+
+class RunDocumentOut(Out):
+    document: dict[str, Any]

@@ -1,0 +1,1 @@
+"""A run's journal and lease, in the database."""

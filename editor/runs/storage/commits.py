@@ -1,0 +1,113 @@
+"""Storing one commit: its events, and in the same transaction whatever they change in the run's row and the inbox."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+from django.db import IntegrityError, connection, transaction
+
+from editor.database import sql
+from editor.inbox import rows as inbox_rows
+from editor.runs.mailbox import LOST_NUDGE_SECONDS
+from editor.runs.models import FINAL_STATUSES, Blob, Mail, Run, Snapshot
+from editor.runs.storage.codec import as_json, encode_events, pack
+from editor.runs.storage.leases import NEW_LEASE
+from runtime.engine.journal import Commit, Fenced
+from runtime.language.data import JsonObject
+from runtime.times import epoch
+
+_NOT_CANCELLED = "(%s OR NOT cancel_requested)"
+# The share lock orders this after or before a cancel, so no write starts once one was accepted.
+_APPEND_AS_OWNER = f"""
+    INSERT INTO runs_commit (run_id, seq, events)
+    SELECT id, %s, %s FROM runs_run WHERE id = %s AND owner = %s AND {_NOT_CANCELLED}
+    {"" if settings.EMBEDDED else "FOR SHARE"}
+"""
+_APPEND = "INSERT INTO runs_commit (run_id, seq, events) VALUES (%s, %s, %s)"
+_UPDATE_RUN = f"""
+    UPDATE runs_run SET
+        status = %s, owner = %s, lease_until = CASE WHEN %s THEN {NEW_LEASE} END, wake_at = %s,
+        summary = %s, output = %s, ended_at = %s, recoveries = CASE WHEN %s THEN 0 ELSE recoveries END,
+        mail = mail - %s, nudges = 0, has_journal = true
+    WHERE id = %s AND coalesce(owner, '') = %s AND ended_at IS NULL AND {_NOT_CANCELLED} AND (%s OR mail = %s)
+"""
+
+
+@dataclass(slots=True)
+class Claim:
+    """One worker's hold on one run. It is taken by the first commit, which saves a transaction of its own."""
+
+    run_id: str
+    workspace_id: int
+    owner: str
+    is_recovering: bool = False
+    is_held: bool = False
+    usage: JsonObject | None = None
+
+
+def summary_of(commit: Commit) -> JsonObject:
+    last = commit.events[-1] if commit.status in FINAL_STATUSES else {}
+    return {"outcome": last.get("outcome"), "error": last.get("error"), "usage": commit.usage}
+
+
+def store_commit(claim: Claim, commit: Commit) -> bool:
+    """As `Journal.commit`."""
+    events, blobs = encode_events(commit.events)
+    inbox_events = list(filter(inbox_rows.changes_inbox, commit.events))
+    seq = commit.events[0]["seq"]
+    is_progress = claim.is_recovering and any(event["type"].endswith(".finished") for event in commit.events)
+    only_appends = claim.is_held and commit.status == "running" and commit.usage == claim.usage
+    try:
+        if only_appends and not (blobs or inbox_events or commit.consumed or is_progress):
+            appended = sql(_APPEND_AS_OWNER, seq, events, claim.run_id, claim.owner, commit.knows_of_cancel)
+            return bool(appended.rowcount) or _refused(claim)
+        with transaction.atomic():
+            if not _update_run(claim, commit, is_progress):
+                return _refused(claim)
+            sql(_APPEND, claim.run_id, seq, events)
+            if inbox_events:
+                inbox_rows.follow_events(claim.workspace_id, claim.run_id, inbox_events)
+            _store_beside(claim.run_id, commit, blobs)
+    except IntegrityError as error:
+        raise Fenced from error
+    claim.is_held, claim.usage = commit.status == "running", commit.usage
+    claim.is_recovering &= not is_progress
+    return True
+
+
+def _update_run(claim: Claim, commit: Commit, is_progress: bool) -> bool:
+    keeps, has_ended = commit.status == "running", commit.status in FINAL_STATUSES
+    wake_at = (
+        time.time() + LOST_NUDGE_SECONDS if commit.status == "queued" else commit.wake_at and epoch(commit.wake_at)
+    )
+    output = as_json(commit.events[-1]["output"]) if commit.status == "completed" else None
+    ended_at = (
+        connection.ops.adapt_datetimefield_value(datetime.fromisoformat(commit.events[-1]["at"])) if has_ended else None
+    )
+    changes = (commit.status, claim.owner if keeps else None, keeps, wake_at, as_json(summary_of(commit)), output)
+    changes_too = (ended_at, is_progress, len(commit.consumed))
+    holder = claim.owner if claim.is_held else ""
+    conditions = (claim.run_id, holder, commit.knows_of_cancel, keeps, len(commit.consumed))
+    return bool(sql(_UPDATE_RUN, *changes, *changes_too, *conditions).rowcount)
+
+
+def _store_beside(run_id: str, commit: Commit, blobs: dict[str, str]) -> None:
+    if blobs:
+        stored = set(Blob.objects.filter(run_id=run_id, sha256__in=blobs).values_list("sha256", flat=True))
+        Blob.objects.bulk_create(
+            Blob(run_id=run_id, sha256=new, value=pack(blobs[new])) for new in blobs.keys() - stored
+        )
+    if commit.consumed:
+        # Another owner may have consumed this mail since it was read, but then the append has collided.
+        Mail.objects.filter(id__in=commit.consumed).delete()
+    if commit.snapshot:
+        Snapshot.objects.update_or_create(run_id=run_id, defaults={"state": pack(commit.snapshot)})
+
+
+def _refused(claim: Claim) -> bool:
+    """Either there is mail to read first, or the run is no longer this worker's."""
+    still_here = Run.objects.filter(id=claim.run_id, owner=claim.owner if claim.is_held else None, ended_at=None)
+    if not still_here.filter(mail__gt=0).exists():
+        raise Fenced
+    return False

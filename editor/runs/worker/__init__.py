@@ -1,0 +1,1 @@
+"""What a worker process does: drive runs on one loop, and keep their leases."""

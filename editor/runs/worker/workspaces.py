@@ -1,0 +1,28 @@
+"""Each workspace's connections to the outside, kept up with its configuration."""
+
+from django.conf import settings
+
+from editor.connections.services import workspace_config
+from editor.database import in_database
+from providers.connections import Connections
+
+
+class WorkspaceConnections:
+    def __init__(self) -> None:
+        self._connections: dict[int, Connections] = {}
+        self._revisions: dict[int, int] = {}
+
+    async def at_revision(self, workspace_id: int, revision: int) -> Connections:
+        if self._revisions.get(workspace_id, -1) < revision:
+            config = await in_database(workspace_config, workspace_id)
+            # Another run may have brought in this revision, or a later one, meanwhile.
+            if workspace_id not in self._connections:
+                self._connections[workspace_id] = Connections(config, settings.ALLOWED_NETWORKS)
+            elif self._revisions[workspace_id] < revision:
+                self._connections[workspace_id].reconfigure(config)
+            self._revisions[workspace_id] = max(revision, self._revisions.get(workspace_id, -1))
+        return self._connections[workspace_id]
+
+    async def aclose(self) -> None:
+        for connections in self._connections.values():
+            await connections.aclose()

@@ -1,0 +1,1 @@
+"""The three parts of a server. Embedded mode runs them all in one process."""

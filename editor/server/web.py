@@ -1,0 +1,26 @@
+import asyncio
+import socket
+from collections.abc import Callable
+
+from daphne.server import Server, twisted_loop
+
+from editor import live
+from editor.asgi import application
+from editor.runs.waiting import relay_resting_runs
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bound here, before anything starts, so that a port in use is a plain error."""
+    listener = socket.create_server((host, port), family=socket.AF_INET, backlog=2048)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.setblocking(False)
+    return listener
+
+
+def serve_web(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Until SIGINT or SIGTERM."""
+    live.publish_on(twisted_loop)
+    relay: asyncio.Task[None] = twisted_loop.create_task(relay_resting_runs())
+    twisted_loop.call_soon(on_ready)
+    Server(application, endpoints=[f"fd:fileno={listener.detach()}"], request_buffer_size=2**20, verbosity=0).run()
+    relay.cancel()

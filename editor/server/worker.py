@@ -1,0 +1,33 @@
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from celery.worker import state as worker_state
+
+from editor.celery import DRIVE_RUN, app
+from editor.runs.worker.heartbeat import BEAT_SECONDS, beat
+from editor.runs.worker.runner import Runner
+from editor.server.repeating import Repeating
+
+
+@contextmanager
+def working() -> Iterator[Runner]:
+    runner = Runner()
+    runner.start()
+    heartbeat = Repeating("heartbeat", BEAT_SECONDS, partial(beat, runner))
+    heartbeat.start()
+
+    @app.task(name=DRIVE_RUN)  # type: ignore[untyped-decorator]
+    def drive(run_id: str) -> None:
+        runner.take(run_id)
+
+    # The task only hands over an id, so it runs on the consumer's own thread, which then stops taking more when full.
+    celery = app.WorkController(
+        pool_cls="solo", concurrency=1, without_gossip=True, without_mingle=True, without_heartbeat=True
+    )
+    threading.Thread(target=celery.start, name="celery", daemon=True).start()
+    yield runner
+    worker_state.should_stop = 0
+    runner.stop()
+    heartbeat.stop()

@@ -1,0 +1,51 @@
+"""Writes from async code. SQLite takes one writer at a time, so there one thread commits them in groups."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, ParamSpec, TypeVar
+
+from django.conf import settings
+from django.db import transaction
+
+from editor.database import in_database, reconnecting
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_waiting: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+_writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="writer")
+
+
+async def write(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Returns once the write is on disk. `function` is one statement, or opens its own `atomic` block."""
+    if not settings.EMBEDDED:
+        return await in_database(function, *args, **kwargs)
+    outcome: Future[T] = Future()
+    _waiting.put((partial(function, *args, **kwargs), outcome))
+    _writer.submit(_commit_waiting)
+    return await asyncio.wrap_future(outcome)
+
+
+def _commit_waiting() -> None:
+    group = [_waiting.get() for _ in range(_waiting.qsize())]
+    group = [(function, outcome) for function, outcome in group if outcome.set_running_or_notify_cancel()]
+    if not group:
+        return
+    try:
+        with reconnecting(), transaction.atomic():
+            replies = [_attempt(function, outcome) for function, outcome in group]
+    except Exception as error:
+        replies = [partial(outcome.set_exception, error) for _, outcome in group]
+    for reply in replies:
+        reply()
+
+
+def _attempt(function: Callable[[], T], outcome: Future[T]) -> Callable[[], None]:
+    try:
+        with transaction.atomic():
+            return partial(outcome.set_result, function())
+    except Exception as error:
+        return partial(outcome.set_exception, error)

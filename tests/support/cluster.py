@@ -1,0 +1,109 @@
+"""A real Flowyard, in either mode, as processes on a free loopback port."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import httpx2
+
+from tests.support.services import Redis, free_port, shared_postgres, wait_until
+
+MODES = ("embedded", "distributed")
+PASSWORD = "a long test password"
+
+
+class Cluster:
+    def __init__(self, mode, folder, env=None, *, program=None):
+        self.mode = mode
+        self.folder = Path(folder)
+        self.data = self.folder / "data"
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.program = program or [sys.executable, "-m", "editor.cli"]
+        self.processes = {}
+        self.redis = None
+        self._clients = {}
+        ours = re.compile(r"(FLOWYARD|OPENAI|DJANGO)_|(DATABASE|REDIS)_URL")
+        self.env = {name: value for name, value in os.environ.items() if not ours.match(name)}
+        self.env |= {"FLOWYARD_DATA": str(self.data), "FLOWYARD_PASSWORD": PASSWORD, "FLOWYARD_URL": self.url}
+        self.env |= env or {}
+
+    def __enter__(self):
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if self.mode == "distributed":
+            self.redis = Redis()
+            self.env |= {"DATABASE_URL": shared_postgres().new_database(), "REDIS_URL": self.redis.url}
+            self.env |= {"FLOWYARD_SECRET_KEY": "a key for tests alone"}
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        for client in self._clients.values():
+            client.close()
+        if self.redis:
+            self.redis.stop()
+
+    def start(self, *names):
+        """Those named, or all that are not running. A name such as `worker-2` is another worker."""
+        every = ("serve",) if self.mode == "embedded" else ("web", "worker", "scheduler")
+        starting = {name: len(self.log(name)) for name in names or every if name not in self.processes}
+        for name in starting:
+            part = name.partition("-")[0]
+            command = [*self.program, part, *(["--port", str(self.port)] if part in ("serve", "web") else [])]
+            with (self.folder / f"{name}.log").open("a") as log:
+                self.processes[name] = subprocess.Popen(
+                    command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
+                )
+        for name, old in starting.items():
+            wait_until(lambda name=name, old=old: self._is_ready(name, old), f"{name} to start")
+
+    def _is_ready(self, name, old):
+        assert self.processes[name].poll() is None, f"{name} stopped:\n{self.log(name)}"
+        return " is ready" in self.log(name)[old:]
+
+    def kill(self, *names):
+        """`kill -9` of those named, or of everything, children included."""
+        for name in names or list(self.processes):
+            process = self.processes.pop(name)
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+    @property
+    def worker(self):
+        """The name of the process that drives runs."""
+        return "serve" if self.mode == "embedded" else "worker"
+
+    def log(self, name):
+        path = self.folder / f"{name}.log"
+        return path.read_text() if path.exists() else ""
+
+    @property
+    def setup_link(self):
+        printed = self.log("serve" if self.mode == "embedded" else "web")
+        return re.findall(rf"{re.escape(self.url)}/\S+", printed)[-1]
+
+    def cli(self, *arguments, check=True, env=None):
+        command = [*self.program, *map(str, arguments)]
+        done = subprocess.run(command, env=self.env | (env or {}), cwd=self.folder, capture_output=True, text=True)
+        assert not (check and done.returncode), done.stderr
+        return done
+
+    def api(self, user="operator", role="admin"):
+        """A client for `/api/v1` with that user's token. The user is made at first use, with `PASSWORD`."""
+        if user not in self._clients:
+            self.cli("user", "create", user, "--role", role, check=False)
+            headers = {"Authorization": f"Bearer {self.cli('token', 'create', user).stdout.strip()}"}
+            self._clients[user] = httpx2.Client(
+                base_url=f"{self.url}/api/v1", headers=headers, timeout=60, trust_env=False
+            )
+        return self._clients[user]
