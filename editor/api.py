@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
+from inspect import iscoroutinefunction
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.urls import URLPattern
 from ninja import NinjaAPI
 from ninja.parser import Parser
 from pydantic_core import from_json
@@ -56,3 +59,31 @@ def _answer_failure(request: HttpRequest, error: Any) -> HttpResponse:
 # Replaces each of ninja's own handlers, the one for `Exception` among them.
 for kind in list(api._exception_handlers):
     api.add_exception_handler(kind, _answer_failure)
+
+
+def api_urls() -> Any:
+    urls = api.urls
+    for pattern in urls[0]:
+        if isinstance(pattern, URLPattern):
+            # The API authenticates by itself, and answers 401 where a page would redirect.
+            pattern.callback = login_not_required(_explaining_wrong_methods(pattern.callback))
+    return urls
+
+
+def _explaining_wrong_methods(view: Callable[..., Any]) -> Callable[..., Any]:
+    """ninja answers these in plain text, and has no hook for them."""
+
+    def explained(response: HttpResponse) -> HttpResponse:
+        if not isinstance(response, HttpResponseNotAllowed):
+            return response
+        problem = Refusal(405, "method-not-allowed", f"This address takes {response['Allow']}.").as_response()
+        problem["Allow"] = response["Allow"]
+        return problem
+
+    async def async_view(request: HttpRequest, **parameters: Any) -> HttpResponse:
+        return explained(await view(request, **parameters))
+
+    def sync_view(request: HttpRequest, **parameters: Any) -> HttpResponse:
+        return explained(view(request, **parameters))
+
+    return wraps(view)(async_view if iscoroutinefunction(view) else sync_view)

@@ -10,6 +10,8 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from editor.accounts import first_admin
+from editor.accounts.services import default_workspace
+from editor.seeding import seed
 
 _ADVISORY_LOCK = int.from_bytes(b"flowyard")
 
@@ -18,6 +20,7 @@ def prepare() -> str | None:
     """Returns the path of the one-time link that makes the first admin, while there is none."""
     with _one_process_at_a_time():
         _migrate()
+        seed(default_workspace())
         return first_admin.link_path()
 
 

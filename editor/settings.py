@@ -3,6 +3,7 @@
 import django_stubs_ext
 
 from editor import environment
+from editor.admin import theme
 from editor.assets import TEMPLATES_DIR, UI_DIR
 
 # Lets Django's classes take type arguments at run time.
@@ -91,6 +92,8 @@ SERVESTATIC_USE_FINDERS = True
 # Entry files keep their names from release to release, so browsers must ask; the rest have a hash in theirs.
 SERVESTATIC_MAX_AGE = 0
 SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/assets/"
+
+UNFOLD = theme.UNFOLD
 
 TIME_ZONE = "UTC"
 USE_I18N = False

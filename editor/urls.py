@@ -1,20 +1,16 @@
-from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import URLPattern, path
+from django.urls import path
 
+import editor.accounts.admin
+import editor.connections.admin  # noqa: F401 (each registers its pages with the site)
 from editor import failures, views
 from editor.accounts.first_admin import LINK_PREFIX
 from editor.accounts.views import create_first_admin
-from editor.api import api
-
-_api_urls = api.urls
-for pattern in _api_urls[0]:
-    if isinstance(pattern, URLPattern):
-        # The API authenticates by itself, and answers 401 where a page would redirect.
-        login_not_required(pattern.callback)
+from editor.admin.site import site
+from editor.api import api_urls
 
 urlpatterns = [
-    path("api/v1/", _api_urls),
+    path("api/v1/", api_urls()),
     path("healthz", views.health),
     path("", views.app),
     path("workflows/<name>", views.app),
@@ -24,6 +20,7 @@ urlpatterns = [
     path("accounts/login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
     path(f"{LINK_PREFIX}<secret>/", create_first_admin),
+    path("admin/", site.urls),
 ]
 
 handler400 = failures.bad_request

@@ -3,7 +3,7 @@ import logging
 from django.db import transaction
 
 from editor.accounts.models import DEFAULT_WORKSPACE, Workspace
-from editor.connections.models import ENTRY_ROWS, EntryRow, ModelRole
+from editor.connections.models import ENTRY_ROWS, EntryRow, ModelRole, Provider
 from editor.connections.sealing import UnreadableSecret
 from editor.problems import Refusal
 from providers.config import Config, Entry, config_from_environment
@@ -42,6 +42,11 @@ def environment_config(workspace_id: int) -> Config:
 def model_roles(workspace_id: int) -> set[str]:
     stored = ModelRole.objects.in_workspace(workspace_id).values_list("name", flat=True)
     return {*stored, *environment_config(workspace_id).models}
+
+
+def provider_names(workspace_id: int) -> set[str]:
+    stored = Provider.objects.in_workspace(workspace_id).values_list("name", flat=True)
+    return {*stored, *environment_config(workspace_id).providers}
 
 
 @transaction.atomic

@@ -1,8 +1,9 @@
 import pytest
+from django.test import Client
 
-from editor.accounts.models import Workspace
-from editor.accounts.services import default_workspace
-from tests.support.api import Api
+from editor.accounts.models import User, Workspace
+from editor.accounts.services import create_user, default_workspace
+from tests.support.api import PASSWORD, Api
 
 
 @pytest.fixture
@@ -28,3 +29,27 @@ def api_as(workspace):
 def outsider(db):
     """An admin of some other workspace."""
     return Api.for_new_user(Workspace.objects.create(name="other"), "outsider", "admin")
+
+
+@pytest.fixture
+def browser_of(workspace):
+    """A client signed in as a user, who is made with the given role if they do not exist."""
+
+    def sign_in(username, role="admin", **options):
+        user = User.objects.filter(username=username).first() or create_user(workspace, username, PASSWORD, role)
+        client = Client(**options)
+        client.force_login(user)
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def operator(api, browser_of):
+    return browser_of("operator")
+
+
+@pytest.fixture
+def plain_admin(api, browser_of):
+    """An admin who is not the operator."""
+    return browser_of("plain-admin")

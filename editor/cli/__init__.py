@@ -1,0 +1,44 @@
+"""The `flowyard` program. Commands import what they need when they run, so that `--help` and `check` start fast."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from editor.cli import accounts, config, deploy, local, servers
+from editor.cli.output import report_failure
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+for family in (servers, local, deploy, accounts, config):
+    family.register(app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"flowyard {version('flowyard')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _flowyard(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A visual editor and durable runtime for AI-agent workflows."""
+
+
+def main() -> None:
+    # `--json` is each command's own option, but reads as naturally before the command's name.
+    arguments = sorted(sys.argv[1:], key=lambda argument: argument == "--json")
+    try:
+        app(arguments, prog_name="flowyard")
+    except Exception as error:
+        if os.environ.get("FLOWYARD_TRACEBACK"):
+            raise
+        report_failure(error, as_json="--json" in arguments)
+        sys.exit(1)

@@ -1,0 +1,59 @@
+"""Gets a workflow file, and the sibling files that it calls, onto the server as published versions."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from editor.cli.client import Client
+from editor.cli.output import CommandError
+from runtime.files import Family, Source, read_source
+from runtime.language.data import JsonObject
+
+
+def publish_with_siblings(client: Client, file: Path) -> JsonObject:
+    """Returns the version of `file` itself."""
+    family = Family.of(read_source(file))
+    _refuse_errors(family)
+    versions = [_publish(client, document) for document in _children_first(family, family.root, set())]
+    return versions[-1]
+
+
+def _refuse_errors(family: Family) -> None:
+    """Before anything is sent, so that a broken file does not replace a good draft."""
+    if errors := [(source, found) for source, found in family.problems({}) if found.severity == "error"]:
+        lines = (f"{source.path}:{found.line or 1}: {found.message} {found.fix}" for source, found in errors)
+        problems = [{**asdict(found), "file": str(source.path)} for source, found in errors]
+        raise CommandError("invalid-workflow", "\n".join(lines), problems=problems)
+
+
+def _children_first(family: Family, source: Source, seen: set[str], name: str | None = None) -> Iterator[JsonObject]:
+    assert source.workflow
+    assert source.parsed
+    for child in sorted(source.workflow.child_names() & family.children.keys()):
+        if child not in seen:
+            seen.add(child)
+            yield from _children_first(family, family.children[child], seen, child)
+    # Locally a child goes by its file's name, whatever name it gives itself.
+    yield {**source.parsed.data, "name": name or source.workflow.name}
+
+
+def _publish(client: Client, document: JsonObject) -> JsonObject:
+    try:
+        client.send("POST", "/workflows", {"source": json.dumps(document)})
+    except CommandError as refusal:
+        if refusal.document["code"] != "name-taken":
+            raise
+        _replace_draft(client, document)
+    return dict(client.send("POST", f"/workflows/{document['name']}/versions"))
+
+
+def _replace_draft(client: Client, document: JsonObject) -> None:
+    path = f"/workflows/{document['name']}/draft"
+    draft = client.send("GET", path)
+    # A file with no layout leaves the nodes where someone put them on the canvas.
+    if "layout" in draft["document"] and "layout" not in document:
+        document = {**document, "layout": draft["document"]["layout"]}
+    if json.dumps(document) != json.dumps(draft["document"]):
+        patch = [{"op": "replace", "path": "", "value": document}]
+        client.send("PATCH", path, {"revision": draft["revision"], "patch": patch})

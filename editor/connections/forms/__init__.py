@@ -1,0 +1,1 @@
+"""The admin site's forms for configuration entries."""

@@ -1,0 +1,57 @@
+"""Runs the checker with what the workspace knows of tools and other workflows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from functools import partial
+
+from editor.connections.catalogue import known_tools
+from editor.problems import Refusal
+from editor.workflows.children import Children
+from runtime.language.data import JsonObject
+from runtime.language.problems import Path, Problem
+
+LineOf = Callable[[Path], int | None]
+Check = Callable[..., list[Problem]]
+
+
+def draft_problems(workspace_id: int, document: JsonObject, line_of: LineOf | None = None) -> list[Problem]:
+    children = Children(workspace_id, document, or_drafts=True)
+    problems = _checker(workspace_id, children)(document, line_of=line_of)
+    # Only a warning here, since the child may be the next thing that its author writes.
+    return problems + children.missing("warning")
+
+
+def runnable_children(workspace_id: int, document: JsonObject, *, or_drafts: bool) -> dict[str, JsonObject]:
+    """The documents to pin beside this one. Refuses if it, or any of them, has an error."""
+    children = Children(workspace_id, document, or_drafts=or_drafts)
+    check = _checker(workspace_id, children)
+    problems = [*check(document), *children.missing("error"), *_problems_in_children(document["name"], children, check)]
+    if _errors(problems):
+        raise invalid_workflow(problems)
+    return children.documents
+
+
+def invalid_workflow(problems: list[Problem]) -> Refusal:
+    first, *others = _errors(problems)
+    more = f" `problems` lists {len(others)} more." if others else ""
+    return Refusal(422, "invalid-workflow", f"{first.message} {first.fix}{more}", problems=list(map(asdict, problems)))
+
+
+def _checker(workspace_id: int, children: Children) -> Check:
+    from runtime.checker import Catalogue, check
+
+    return partial(check, catalogue=Catalogue(tools=known_tools(workspace_id), workflows=children.parsed()))
+
+
+def _problems_in_children(parent: str, children: Children, check: Check) -> Iterator[Problem]:
+    # Published children too: each was checked against the grandchildren of its day, which may have changed.
+    for name, document in children.documents.items():
+        if name != parent and (errors := _errors(check(document))):
+            call = children.first_calls[name]
+            message = f'The workflow "{name}", which this one calls, has an error: {errors[0].message}'
+            fix = f'Mend "{name}", and publish it again if it has versions.'
+            yield Problem(code="invalid-child", message=message, fix=fix, node=call.node, path=call.path)
+
+
+def _errors(problems: list[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.severity == "error"]
