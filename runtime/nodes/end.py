@@ -26,7 +26,7 @@ class End(Node):
         if earlier and not self.stop:
             raise StepError(
                 "multiple-ends",
-                f'Both "{earlier["node"]}" and "{self.id}" were reached. '
+                f'The end "{self.id}" was reached when "{earlier["node"]}" had already given the result. '
                 "Join the branches before one end, or set stop: true to let the first win.",
             )
         if step.scope.container is None:

@@ -1,5 +1,6 @@
 """Running `NAME.test.yaml` files."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass, field
@@ -41,7 +42,7 @@ async def run_test_file(
 ) -> AsyncIterator[Verdict]:
     """`tools` is what the checker knows, and `outside` is asked afresh for each case."""
     try:
-        parsed = parse_yaml(path.read_bytes())
+        parsed = parse_yaml(await asyncio.to_thread(path.read_bytes))
         file = CaseFile.model_validate(parsed.data)
     except InvalidWorkflow as error:
         yield Verdict(path, "reading the file", [_described(path, problem) for problem in error.problems])

@@ -14,8 +14,8 @@ ConfigFolder = Annotated[
 
 
 def register(app: typer.Typer) -> None:
-    for command in (check, run, test):
-        app.command(rich_help_panel="Workflow files")(command)
+    for name, command in (("check", check), ("run", run), ("test", run_test_files)):
+        app.command(name, rich_help_panel="Workflow files")(command)
 
 
 def check(file: File, config: ConfigFolder = None, as_json: JsonFlag = False) -> None:
@@ -40,7 +40,7 @@ def run(
     raise typer.Exit(run_file(file, given, config, wait=wait, as_json=as_json))
 
 
-def test(
+def run_test_files(
     paths: Annotated[list[Path], typer.Argument(exists=True, help="Test files, or folders that hold *.test.yaml.")],
     config: ConfigFolder = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML, for CI.")] = None,
