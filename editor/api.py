@@ -42,7 +42,6 @@ api = NinjaAPI(
     auth=BearerOrSession(),
     parser=StrictJsonParser(),
     docs_url=None,
-    docs_decorator=_authenticated,
 )
 
 for app in ("accounts", "workflows", "deployments", "connections", "runs", "inbox"):
@@ -65,8 +64,10 @@ def api_urls() -> Any:
     urls = api.urls
     for pattern in urls[0]:
         if isinstance(pattern, URLPattern):
+            # ninja leaves its own two views open.
+            wrap = _authenticated if pattern.name in ("openapi-json", "api-root") else _explaining_wrong_methods
             # The API authenticates by itself, and answers 401 where a page would redirect.
-            pattern.callback = login_not_required(_explaining_wrong_methods(pattern.callback))
+            pattern.callback = login_not_required(wrap(pattern.callback))
     return urls
 
 

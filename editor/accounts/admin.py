@@ -27,7 +27,7 @@ class UserAdmin(WorkspaceAdmin):
     def role(self, user: Any) -> str:
         return str(user.role).capitalize()
 
-    def get_fields(self, request: Any, obj: User | None = None) -> list[str]:
+    def get_fields(self, request: Any, obj: Any = None) -> Any:
         if obj and not self.has_change_permission(request, obj):
             return ["username", "email", "is_active", "is_superuser"]
         return ["username", "email", "role", "new_password", "is_active", "is_superuser"]
@@ -43,7 +43,7 @@ class UserAdmin(WorkspaceAdmin):
         """Users are made inactive instead, so that a name in a run's history stays theirs."""
         return False
 
-    def save_model(self, request: Any, obj: User, form: UserForm, change: bool) -> None:
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
         if password := form.cleaned_data["new_password"]:
             obj.set_password(password)
         obj.save()
@@ -64,7 +64,7 @@ class TokenAdmin(WorkspaceAdmin):
     def get_readonly_fields(self, request: Any, obj: Token | None = None) -> list[str]:
         return ["membership", "is_agent"] if obj else []
 
-    def save_model(self, request: Any, obj: Token, form: TokenForm, change: bool) -> None:
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
         if not change:
             obj.workspace_id = request.actor.workspace_id
             request.new_token = obj.generate()

@@ -43,7 +43,7 @@ class WorkspaceAdmin(ModelAdmin):
         return rows
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        form = super().get_form(request, obj, change, **kwargs)
+        form: Any = super().get_form(request, obj, change, **kwargs)
         # Safe on the class, since Django makes a new one for each request.
         form.request = request
         return form

@@ -9,10 +9,12 @@ from editor.cli.output import CommandError, JsonFlag, show
 
 
 def register(app: typer.Typer) -> None:
-    for noun, create, summary in [("user", create_user, "Add users."), ("token", create_token, "Make API tokens.")]:
-        family = typer.Typer(no_args_is_help=True, help=summary)
-        family.command("create")(create)
-        app.add_typer(family, name=noun)
+    users = typer.Typer(no_args_is_help=True, help="Add users.")
+    users.command("create")(create_user)
+    app.add_typer(users, name="user")
+    tokens = typer.Typer(no_args_is_help=True, help="Make API tokens.")
+    tokens.command("create")(create_token)
+    app.add_typer(tokens, name="token")
 
 
 def create_user(

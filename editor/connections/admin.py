@@ -13,7 +13,7 @@ from editor.admin.site import site
 from editor.connections.catalogue import tools_of
 from editor.connections.forms import credentials, toolsets
 from editor.connections.forms.models import ModelRoleForm, ProviderForm
-from editor.connections.listing import refresh_tool_lists
+from editor.connections.listing import list_tools_never_asked_for, refresh_tool_lists
 from editor.connections.models import Credential, EntryRow, ModelRole, Provider, Toolset
 from editor.connections.services import model_roles
 from editor.connections.trial import try_model_role
@@ -51,14 +51,14 @@ class ProviderAdmin(EntryAdmin):
     def base_url(self, row: Provider) -> str:
         return str(row.sealed_entry.config.base_url)
 
-    def get_fieldsets(self, request: Any, obj: Provider | None = None) -> Any:
+    def get_fieldsets(self, request: Any, obj: Any = None) -> Any:
         is_first = obj is None and "general" not in model_roles(request.actor.workspace_id)
         return [
             (None, {"fields": ["name", "base_url", "api_key", *(["general_model"] if is_first else [])]}),
             ("Advanced", {"fields": ["headers"], "classes": ["collapse"]}),
         ]
 
-    def save_model(self, request: Any, obj: Provider, form: ProviderForm, change: bool) -> None:
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
         obj.save()
         if model := form.cleaned_data.get("general_model"):
             role = ModelRole(workspace_id=obj.workspace_id, name="general")
@@ -74,10 +74,11 @@ class ModelRoleAdmin(EntryAdmin):
     actions = ("send_test_message",)
     fieldsets = (
         (None, {"fields": ["name", "provider", "model", "fallback"]}),
+        ("Price", {"fields": ["input_price", "output_price"], "classes": ["collapse"]}),
         (
             "Advanced",
             {
-                "fields": ["temperature", "max_tokens", "reply_format", "input_price", "output_price", "extra_body"],
+                "fields": ["temperature", "max_tokens", "reasoning_effort", "reply_format", "extra_body"],
                 "classes": ["collapse"],
             },
         ),
@@ -118,6 +119,10 @@ class ToolsetAdmin(EntryAdmin):
         ("Consent", {"fields": ["rules", "approvers"]}),
     )
 
+    def changelist_view(self, request: Any, extra_context: Any = None) -> Any:
+        list_tools_never_asked_for(request.actor.workspace_id)
+        return super().changelist_view(request, extra_context)
+
     @admin.display(description="Label")
     def label_text(self, row: Toolset) -> str:
         return str(row.sealed_entry.label)
@@ -137,7 +142,7 @@ class ToolsetAdmin(EntryAdmin):
         for name, why in failures.items():
             messages.warning(request, f'The tools of "{name}" could not be listed. {why}')
 
-    def save_model(self, request: Any, obj: Toolset, form: toolsets.ToolsetForm, change: bool) -> None:
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
         obj.save()
         # After the commit, so that a slow server holds no lock.
         transaction.on_commit(lambda: self.refresh_tools(request, [obj]))

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
 from ninja import Router, Status
@@ -22,14 +24,7 @@ router = Router(tags=["workflows"], by_alias=True)
 def list_workflows(request: ApiRequest, cursor: str | None = None) -> Page[WorkflowOut]:
     numbers = Version.objects.filter(workflow=OuterRef("pk"), number__isnull=False).order_by("-number").values("number")
     rows = live_workflows(request.actor.workspace_id).defer("document").annotate(latest=Subquery(numbers[:1]))
-    return paginate(
-        rows,
-        cursor,
-        order=["name"],
-        show=lambda row: WorkflowOut(
-            name=row.name, updated_at=row.updated_at, latest_version=row.latest, **row.summary
-        ),
-    )
+    return paginate(rows, cursor, order=["name"], show=_listed)
 
 
 @router.post("/workflows", response={201: DraftOut})
@@ -86,6 +81,10 @@ def list_recipes(request: ApiRequest, cursor: str | None = None) -> Page[RecipeO
 @router.post("/recipes/{name}/copy", response={201: DraftOut})
 def create_from_recipe(request: ApiRequest, name: str) -> DraftOut:
     return _checked_draft(copy_recipe(request.actor, name))
+
+
+def _listed(row: Any) -> WorkflowOut:
+    return WorkflowOut(name=row.name, updated_at=row.updated_at, latest_version=row.latest, **row.summary)
 
 
 def _checked_draft(workflow: Workflow) -> DraftOut:

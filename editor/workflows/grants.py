@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from runtime.language.data import JsonObject
 from runtime.language.document import Workflow
 from runtime.language.loader import to_workflow
-from runtime.nodes import AgentRequest, Http
-
-MODEL_PREFIX = "model:"
+from runtime.nodes.agent_request import AgentRequest
+from runtime.nodes.http import Http
 
 
 def grants_of(documents: Iterable[JsonObject]) -> list[str]:
@@ -20,6 +19,6 @@ def _own_grants(workflow: Workflow) -> Iterator[str]:
     yield from (f"resource:{prefix}" for prefix in workflow.permissions.resources)
     for node in workflow.all_nodes():
         if isinstance(node, AgentRequest):
-            yield f"{MODEL_PREFIX}{node.model.role}"
+            yield f"model:{node.model.role}"
         elif isinstance(node, Http) and node.auth:
             yield f"credential:{node.auth}"

@@ -22,7 +22,7 @@ class NodeTypeOut(Out):
     description: str
     family: Family
     routes: RoutesOut
-    schema_: JsonObject = Field(alias="schema")
+    node_schema: JsonObject = Field(alias="schema")
     input_shape: JsonObject | None
     """The JSON Schema of the computed `input`, for types that need a particular one."""
 
@@ -36,7 +36,7 @@ def node_types() -> list[NodeTypeOut]:
             description=cleandoc(declared.__doc__ or ""),
             family=declared.family,
             routes=RoutesOut.model_validate(declared.routes),
-            schema=declared.model_json_schema(),
+            node_schema=declared.model_json_schema(),
             input_shape=declared.input_shape,
         )
         for name, declared in NODE_TYPES.items()

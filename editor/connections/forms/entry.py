@@ -30,7 +30,9 @@ class EntryForm(RequestForm):
         if self.instance.pk:
             with suppress(UnreadableSecret):
                 self.stored = self.instance.entry
-            self.initial |= self.values_of(masked(self.stored or self.instance.sealed_entry).model_dump(mode="json"))
+            self.initial.update(
+                self.values_of(masked(self.stored or self.instance.sealed_entry).model_dump(mode="json"))
+            )
         else:
             self.instance.workspace_id = self.request.actor.workspace_id
 

@@ -5,8 +5,13 @@ from django import forms
 from editor.connections.forms.entry import EntryForm
 from editor.connections.forms.fields import SecretField, headers_field, text_area
 from editor.connections.services import model_roles, provider_names
-from providers.config import ProviderSettings
+from providers.config import ModelOptions, ProviderSettings
 from providers.config.environment import DEFAULT_MODEL
+
+
+def _choices(option: str) -> list[tuple[str, str]]:
+    declared = ModelOptions.model_json_schema()["properties"][option]
+    return [(value, value) for kind in declared.get("anyOf", [declared]) for value in kind.get("enum", [])]
 
 
 class ProviderForm(EntryForm):
@@ -42,9 +47,11 @@ class ModelRoleForm(EntryForm):
     fallback = forms.ChoiceField(required=False, help_text="The role to try when this one fails.")
     temperature = forms.FloatField(required=False)
     max_tokens = forms.IntegerField(required=False, help_text="The longest reply.")
+    reasoning_effort = forms.ChoiceField(
+        required=False, choices=[("", "The model's own"), *_choices("reasoningEffort")]
+    )
     reply_format = forms.ChoiceField(
-        choices=[("json-schema", "Send the schema as the response format"), ("prompt", "Put the schema in the prompt")],
-        help_text="How a node's reply schema reaches the model.",
+        choices=_choices("replyFormat"), help_text="How a node's reply schema reaches the model."
     )
     input_price = forms.FloatField(required=False, help_text="US dollars for a million tokens.")
     output_price = forms.FloatField(required=False, help_text="Needed only for models whose prices are not built in.")
@@ -56,6 +63,7 @@ class ModelRoleForm(EntryForm):
         "fallback": "fallback",
         "temperature": "config.temperature",
         "max_tokens": "config.maxTokens",
+        "reasoning_effort": "config.reasoningEffort",
         "reply_format": "config.replyFormat",
         "input_price": "config.price.input",
         "output_price": "config.price.output",

@@ -36,7 +36,7 @@ class RulesWidget(forms.Widget):
 
 
 def _select(name: str, tool: str, column: str, value: str) -> str:
-    widget = UnfoldAdminSelectWidget(attrs={"aria-label": f"{column} of {tool}"}, choices=_COLUMNS[column].items())
+    widget = UnfoldAdminSelectWidget(attrs={"aria-label": f"{column} of {tool}"}, choices=[*_COLUMNS[column].items()])
     return widget.render(f"{name}-{column}-{tool}", value)
 
 

@@ -1,8 +1,10 @@
 import pytest
 
-from editor.connections.models import Credential, ModelRole, Provider, Toolset
+from editor.admin.site import site
+from editor.connections.models import ENTRY_ROWS, Credential, ModelRole, Provider, Toolset
 from editor.connections.safeguards import MASK
 from editor.connections.services import workspace_config
+from providers.config import Config
 from tests.support.model_server import HttpError, ModelServer
 
 URL = "https://models.example.com/v1"
@@ -143,3 +145,27 @@ def test_another_workspaces_admin_cannot_reach_an_entry(outsider, browser_of, co
     assert browser.get(page_of(Provider)).status_code == 302
     browser.post(page_of(Provider, "delete"), {"post": "yes"})
     assert Provider.objects.exists()
+
+
+@pytest.mark.parametrize("model", ENTRY_ROWS)
+def test_saving_a_form_drops_nothing_that_a_file_can_set(operator, model):
+    definitions = Config.model_json_schema()["$defs"]
+
+    def places(schema):
+        for kind in schema.get("anyOf") or schema.get("oneOf") or ():
+            yield from places(kind)
+        for key, field in definitions.get(schema.get("$ref", "").split("/")[-1], {}).get("properties", {}).items():
+            yield from [f"{key}.{inner}" for inner in places(field)] or [key]
+
+    form = site.get_model_admin(model).form
+    on_page = {
+        field.field.name
+        for part in operator.get(add_page(model)).context["adminform"]
+        for line in part
+        for field in line
+    }
+    fixed_or_in_the_table_of_tools = {"type", "policies", "reads", "idempotent"}
+
+    settable = set(places({"$ref": model.entry_type.__name__})) - fixed_or_in_the_table_of_tools
+    assert settable
+    assert settable <= {place for name, place in form.places.items() if name in on_page}

@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+RUN_STAMP := .venv/.run-installed
+DEV_STAMP := .venv/.dev-installed
+NODE_STAMP := node_modules/.package-lock.json
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+COMPILE := $(BIN)/uv pip compile --quiet --universal --no-annotate --python-version 3.11 --custom-compile-command "make lock"
+
+.PHONY: run install ui test lint format lock
+
+# Serves on 127.0.0.1:8000. For another port: make run PORT=8001
+run: $(RUN_STAMP) ui
+	@exec $(BIN)/flowyard serve $(if $(PORT),--port $(PORT))
+
+install: $(DEV_STAMP) ui
+
+ui: | $(BIN)/python
+	@$(BIN)/python scripts/build_ui.py
+
+test: lint ui
+	$(BIN)/pytest
+
+lint: $(DEV_STAMP) $(NODE_STAMP)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent check
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+format: $(DEV_STAMP) $(NODE_STAMP)
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	npm run --silent format
+
+# After a change to the dependencies in pyproject.toml.
+lock: $(DEV_STAMP)
+	$(COMPILE) pyproject.toml --output-file requirements/run.txt
+	$(COMPILE) pyproject.toml --extra dev --constraints requirements/run.txt --output-file requirements/dev.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Flowyard needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+$(RUN_STAMP): pyproject.toml requirements/run.txt | $(BIN)/python
+	$(PIP_INSTALL) --requirement requirements/run.txt --editable .
+	@touch $@
+
+$(DEV_STAMP): $(RUN_STAMP) requirements/dev.txt
+	$(PIP_INSTALL) --requirement requirements/dev.txt
+	@touch $@
+
+$(NODE_STAMP): package-lock.json
+	npm ci
