@@ -100,7 +100,7 @@ def describe_day(events: recurring_ical_events.CalendarQuery, date: dt.date) -> 
 
 
 def takes_time(event: Event) -> bool:
-    return event.get("status", "").upper() != "CANCELLED" and event.get("transp", "").upper() != "TRANSPARENT"
+    return str(event.get("status")).upper() != "CANCELLED" and str(event.get("transp")).upper() != "TRANSPARENT"
 
 
 def local(moment: dt.date) -> dt.datetime:

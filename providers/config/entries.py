@@ -37,6 +37,12 @@ class Entry(BaseModel):
     secret_fields: ClassVar[tuple[str, ...]] = ()
     """Fields whose text, or every value of whose map, is to be encrypted and hidden."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, given: object) -> object:
+        """`policies:` with all of its lines commented out is null in YAML."""
+        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+
 
 class ProviderSettings(Entry):
     api_key: str | None = None

@@ -1,15 +1,16 @@
 """A folder of configuration files: one for each section of `Config`, each optional."""
 
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
 
 from pydantic import ValidationError
+from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
-from providers.config.entries import Config, McpStdio, PythonModule, ToolsetConfig
+from providers.config.entries import Config, Entry, McpStdio, PythonModule, ToolsetConfig
 from runtime.language.data import Json
 from runtime.language.problems import InvalidWorkflow
+from runtime.language.wording import dotted, suggest
 from runtime.language.yaml_text import Parsed, dump_yaml, parse_yaml
 
 SECTIONS = tuple(Config.model_fields)
@@ -65,7 +66,7 @@ class _SectionFile:
         data = {} if self.parsed.data is None else self.parsed.data
         self._check_top(data)
         try:
-            return Config.model_validate({self.section: data.get(self.section) or {}})
+            return Config.model_validate({self.section: data.get(self.section)})
         except ValidationError as error:
             raise ConfigError([self._describe(detail) for detail in error.errors()]) from None
 
@@ -96,7 +97,7 @@ class _SectionFile:
         return self._at(path, detail["msg"].removeprefix("Value error, ") + ".")
 
     def _at(self, path: tuple[str | int, ...], message: str) -> str:
-        field = f"{'.'.join(map(str, path))}: " if path else ""
+        field = f"{dotted(path)}: " if path else ""
         return f"{self.file}:{self.parsed.line_of(path) or 1}: {field}{message}"
 
 
@@ -111,6 +112,5 @@ def _path_in(data: Json, location: tuple[str | int, ...]) -> tuple[str | int, ..
 
 
 def _unknown_field(name: str) -> str:
-    known = [field for entry in Config.model_json_schema()["$defs"].values() for field in entry["properties"]]
-    close = get_close_matches(name, [field for field in known if field != name], n=1, cutoff=0.7)
-    return f'Unknown field. Did you mean "{close[0]}"?' if close else "Unknown field here. Move or remove it."
+    known = [to_camel(field) for entry in Entry.__subclasses__() for field in entry.model_fields]
+    return "Unknown field. " + suggest(name, [field for field in known if field != name], "Move or remove it.")

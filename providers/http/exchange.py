@@ -14,6 +14,7 @@ from runtime.ports import HttpResponse
 MOST_REDIRECTS = 10
 IN_DOUBT_STATUSES = (502, 504)
 REPEATING_REDIRECTS = (307, 308)
+UNREADABLE = (httpx2.RequestError, LookupError, UnicodeError)  # The last two come from a nonsensical charset.
 # Any other header may be a credential.
 CROSS_ORIGIN_HEADERS = {
     *("host", "accept", "accept-encoding", "accept-language", "user-agent"),
@@ -60,7 +61,8 @@ class Exchange:
     async def _follow(self, request: httpx2.Request) -> Answer:
         for _ in range(MOST_REDIRECTS + 1):
             if not self.covers(str(request.url)):
-                raise CallError("http", f"{_shown(request)} is not covered by the workflow's {self.grant}.")
+                fix = "Use a full http:// or https:// URL that is listed there."
+                raise CallError("http", f"{_shown(request)} is not covered by the workflow's {self.grant}. {fix}")
             outcome = await self._hop(request)
             if isinstance(outcome, Answer):
                 return outcome
@@ -76,8 +78,8 @@ class Exchange:
                 return await self._answer(response)
         except NEVER_SENT as error:
             raise CallError("http", f"Could not connect for {_shown(request)}: {_cause(error)}") from None
-        except httpx2.RequestError as error:
-            message = f"{_shown(request)} was sent, but no whole answer came: {_cause(error)}"
+        except UNREADABLE as error:
+            message = f"{_shown(request)} was sent, but no readable answer came: {_cause(error)}"
             raise CallError("http", message, in_doubt=True) from None
 
     async def _answer(self, response: httpx2.Response) -> Answer:
@@ -89,7 +91,7 @@ class Exchange:
 
     async def _refusal(self, response: httpx2.Response) -> CallError:
         text = None
-        with suppress(httpx2.RequestError):  # The status alone settles what happened.
+        with suppress(*UNREADABLE):  # The status alone settles what happened.
             text = await self._text(response)
         message = f"{_shown(response.request)} answered {response.status_code} {response.reason_phrase}. {text or ''}"
         return CallError("http", message.strip(), in_doubt=response.status_code in IN_DOUBT_STATUSES)
@@ -101,8 +103,7 @@ class Exchange:
             content += chunk
             if len(content) > self.most_bytes:
                 return None
-        kind = {"content-type": response.headers.get("content-type", "")}
-        return httpx2.Response(200, headers=kind, content=bytes(content)).text.removeprefix("\ufeff")
+        return content.decode(response.encoding or "utf-8", errors="replace").removeprefix("\ufeff")
 
 
 def _without_credentials(request: httpx2.Request, came_from: httpx2.URL) -> httpx2.Request:

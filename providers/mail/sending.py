@@ -59,7 +59,8 @@ async def _deliver(settings: MailSettings, sender: Address, recipients: list[Add
             with suppress(aiosmtplib.SMTPException, OSError):
                 await smtp.quit()
     except aiosmtplib.SMTPResponseException as error:
-        raise CallError("tool", f"The mail server refused the message: {error.code} {error.message}") from None
+        refused = error.recipient if isinstance(error, aiosmtplib.SMTPRecipientRefused) else "the message"
+        raise CallError("tool", f"The mail server refused {refused}: {error.code} {error.message}") from None
     except (aiosmtplib.SMTPException, OSError) as error:
         message = f"Talking to the mail server at {settings.host}:{settings.port} failed: {error}"
         raise CallError("tool", message, in_doubt=handed_over) from None

@@ -83,7 +83,8 @@ def _import_file(file: Path) -> ModuleType:
     name = f"{file.stem}_{sha256(bytes(file)).hexdigest()[:8]}"
     if name not in sys.modules:
         spec = spec_from_file_location(name, file)
-        assert spec and spec.loader  # noqa: PT018
+        assert spec is not None
+        assert spec.loader is not None
         sys.modules[name] = module_from_spec(spec)
         try:
             spec.loader.exec_module(sys.modules[name])

@@ -8,6 +8,7 @@ from typing import cast
 import mcp_types as types
 from mcp.client.session import ClientSession
 from mcp.shared.exceptions import SessionNotFoundError
+from pydantic_core import to_json
 
 from providers.config import McpHttp, McpStdio
 from providers.tools.mcp.failures import Delivery, request_failed
@@ -36,6 +37,7 @@ class Session:
             return await _list_tools(client) if listing is None else listing
 
     async def call(self, tool: str, arguments: JsonObject, idempotency_key: str) -> ToolResult:
+        _require_encodable(tool, arguments)
         meta = cast(types.RequestParamsMeta, {IDEMPOTENCY_KEY: idempotency_key})
         async with self._request(f"calling {tool}") as client:
             self._unread_listing = None
@@ -69,6 +71,14 @@ class Session:
                 if delivery.status == 400:
                     self.link.retire()
                 raise request_failed(f"{self._owner} failed while {doing}", error, delivery) from error
+
+
+def _require_encodable(tool: str, arguments: JsonObject) -> None:
+    """Otherwise the SDK fails in its writer, which ends the session for every run that shares it."""
+    try:
+        to_json(arguments)
+    except ValueError as error:
+        raise CallError("tool", f"The arguments for {tool} cannot be sent as JSON: {error}") from None
 
 
 async def _list_tools(client: ClientSession) -> list[ToolInfo]:

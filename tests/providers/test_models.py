@@ -1,0 +1,263 @@
+import asyncio
+import json
+import threading
+from contextlib import ExitStack
+
+import pytest
+
+from providers.config import Config
+from runtime.ports import ModelRequest, OfferedTool
+from tests.providers.helpers import SECRET, failure, outside, until
+from tests.support.model_server import Call, HttpError, ModelServer, Reply, call
+
+HELLO = [{"role": "user", "content": "Hello"}]
+SCHEMA = {"type": "object", "required": ["day"], "properties": {"day": {"type": "string"}, "more": {"type": "object"}}}
+ASK = OfferedTool("ask_user", "Ask the user.", {"type": "object", "properties": {"question": {"type": "string"}}})
+
+
+def sections(url, key=SECRET, **options):
+    return {
+        "providers": {"main": {"config": {"baseUrl": url, "apiKey": key}}},
+        "models": {"general": {"provider": "main", "config": {"model": "tiny"} | options}},
+    }
+
+
+@pytest.fixture
+def scripted(connect):
+    with ExitStack() as servers:
+
+        def start(*replies, **options):
+            server = servers.enter_context(ModelServer(replies))
+            return server, outside(connect(**sections(server.url, **options))).models
+
+        yield start
+
+
+def ask(models, messages=HELLO, on_text=lambda _: None, role="general", prompt=None, **fields):
+    return models.complete(ModelRequest(role, prompt, messages, **fields), on_text)
+
+
+def answered(message, **fields):
+    results = [
+        {"role": "tool", "callId": made["id"], "name": made["name"], "content": "ok"} for made in message["toolCalls"]
+    ]
+    return json.loads(json.dumps([*HELLO, message, *(result | fields for result in results)]))
+
+
+async def test_a_reply_comes_with_usage_and_cost(scripted):
+    options = {"price": {"input": 2, "output": 10}, "temperature": 0, "maxTokens": 50, "extraBody": {"top_k": 3}}
+    server, models = scripted(Reply("Hi there", input_tokens=1000, output_tokens=100), **options)
+
+    reply = await ask(models, prompt="Be brief.")
+
+    assert (reply.message, reply.model) == ({"role": "assistant", "content": "Hi there"}, "tiny")
+    assert reply.usage == {"inputTokens": 1000, "outputTokens": 100, "usd": 0.003}
+    (sent,) = server.requests
+    assert sent["messages"] == [{"role": "system", "content": "Be brief."}, *HELLO]
+    assert (sent["temperature"], sent["max_tokens"], sent["top_k"]) == (0, 50, 3)
+    assert server.headers[0]["Authorization"] == f"Bearer {SECRET}"
+
+
+async def test_listed_models_are_priced_and_others_cost_nothing(connect):
+    with ModelServer(lambda _: "Hi") as server:
+        providers = {"openai": {"config": {"baseUrl": server.url}}}
+        roles = {name: {"provider": "openai", "config": {"model": name}} for name in ("gpt-4.1-mini", "homemade")}
+        models = outside(connect(providers=providers, models=roles)).models
+
+        assert (await ask(models, role="gpt-4.1-mini")).usage["usd"] > 0
+        assert (await ask(models, role="homemade")).usage["usd"] == 0
+
+
+async def test_text_arrives_before_the_reply_is_complete(scripted):
+    rest, pieces = threading.Event(), []
+    _, models = scripted(Reply("Good morning to you", hold=rest))
+
+    asking = asyncio.create_task(ask(models, on_text=pieces.append))
+    await until(lambda: pieces)
+    assert not asking.done()
+    rest.set()
+
+    assert (await asking).message["content"] == "".join(pieces) == "Good morning to you"
+
+
+async def test_a_secret_reaches_neither_the_stream_nor_the_reply_nor_an_error(scripted):
+    _, models = scripted(f"It is {SECRET}, yes", HttpError(401, f"Wrong key {SECRET}"))
+    pieces = []
+
+    reply = await ask(models, on_text=pieces.append)
+
+    assert reply.message["content"] == "".join(pieces) == "It is [redacted], yes"
+    assert "Wrong key [redacted]" in (await failure(ask(models))).message
+
+
+async def test_the_openai_key_is_not_sent_to_a_provider_without_one(scripted, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", SECRET)
+    server, models = scripted("Hi", key=None)
+
+    await ask(models)
+
+    assert SECRET not in str(server.headers[0])
+
+
+async def test_tool_calls_and_their_results_make_a_round_trip(scripted):
+    server, models = scripted([call("ask_user", question="When?"), call("ask_user", question="Who?")], "Done")
+
+    first = await ask(models, tools=[ASK])
+    await ask(models, answered(first.message, isError=True), tools=[ASK])
+
+    assert [made["arguments"] for made in first.message["toolCalls"]] == [{"question": "When?"}, {"question": "Who?"}]
+    assert "native" not in first.message
+    assert server.requests[0]["tools"][0]["function"]["parameters"] == ASK.input_schema
+    _, assistant, *results = server.requests[1]["messages"]
+    assert [made["id"] for made in assistant["tool_calls"]] == [result["tool_call_id"] for result in results]
+    assert json.loads(results[0]["content"]) == {"error": "ok"}
+
+
+@pytest.mark.parametrize("written", ["", " ", "null", "{}"])
+async def test_empty_arguments_mean_an_empty_object_also_in_history(scripted, written):
+    server, models = scripted(Call("ask_user", written), "Done")
+
+    first = await ask(models, tools=[ASK])
+    await ask(models, answered(first.message), tools=[ASK])
+
+    assert first.message["toolCalls"][0]["arguments"] == {}
+    assert server.requests[1]["messages"][1]["tool_calls"][0]["function"]["arguments"] == "{}"
+
+
+@pytest.mark.parametrize("written", ['{"question": ', "[1]"])
+async def test_broken_arguments_are_kept_as_text_and_sent_back_as_valid_json(scripted, written):
+    server, models = scripted(Call("ask_user", written), "Done")
+
+    first = await ask(models, tools=[ASK])
+    await ask(models, answered(first.message), tools=[ASK])
+
+    assert first.message["toolCalls"][0]["arguments"] == written
+    assert written in json.loads(server.requests[1]["messages"][1]["tool_calls"][0]["function"]["arguments"]).values()
+
+
+@pytest.mark.parametrize("given", ["", "same"])
+async def test_every_call_gets_an_id_of_its_own(scripted, given):
+    _, models = scripted([Call("ask_user", id=given), Call("ask_user", id=given)])
+
+    calls = (await ask(models, tools=[ASK])).message["toolCalls"]
+
+    assert len({made["id"] for made in calls} - {""}) == 2
+
+
+async def test_reasoning_and_signatures_go_back_after_a_pause(scripted, connect):
+    signature = {"extra_content": {"google": {"thought_signature": "abc"}}}
+    server, models = scripted(Reply(calls=[Call("ask_user", extra=signature)], reasoning="I need a date."), "Done")
+    pieces = []
+
+    first = await ask(models, on_text=pieces.append, tools=[ASK])
+    await ask(outside(connect(**sections(server.url))).models, answered(first.message), tools=[ASK])
+
+    assistant = server.requests[1]["messages"][1]
+    assert assistant["reasoning_content"] == "I need a date."
+    assert assistant["tool_calls"][0]["extra_content"] == signature["extra_content"]
+    assert pieces == []
+
+
+@pytest.mark.parametrize("native", ["junk", {"provider": "main", "messages": [{"kind": 3}]}, {"provider": "other"}])
+async def test_foreign_native_data_is_left_out(scripted, native):
+    server, models = scripted("Done")
+
+    await ask(models, [*HELLO, {"role": "assistant", "content": "Hi", "native": native}, *HELLO])
+
+    assert server.requests[0]["messages"][1] == {"role": "assistant", "content": "Hi"}
+
+
+async def test_a_reply_schema_is_stated_and_enforced(scripted):
+    server, models = scripted({"day": "Monday"})
+
+    reply = await ask(models, prompt="Plan.", reply_schema=SCHEMA)
+
+    (sent,) = server.requests
+    assert json.loads(reply.message["content"]) == {"day": "Monday"}
+    assert json.dumps(SCHEMA) in sent["messages"][0]["content"]
+    enforced = sent["response_format"]["json_schema"]["schema"]
+    assert enforced["required"] == ["day"]
+    assert "additionalProperties" not in json.dumps(enforced)
+
+
+@pytest.mark.parametrize(
+    ("options", "tools", "is_enforced"),
+    [({}, [ASK], False), ({"replyFormat": "json-schema"}, [ASK], True), ({"replyFormat": "prompt"}, [], False)],
+)
+async def test_a_schema_is_not_forced_where_that_would_block_tool_calls(scripted, options, tools, is_enforced):
+    server, models = scripted('```json\n{"day": "Monday"}\n```\n', **options)
+
+    reply = await ask(models, tools=tools, reply_schema=SCHEMA)
+
+    assert ("response_format" in server.requests[0]) == is_enforced
+    assert json.dumps(SCHEMA) in server.requests[0]["messages"][0]["content"]
+    assert reply.message["content"] == '{"day": "Monday"}'
+
+
+@pytest.mark.parametrize(
+    ("reply", "advice"),
+    [
+        (HttpError(401), "apiKey"),
+        (HttpError(404), "model name"),
+        (HttpError(429), "`retry`"),
+        (HttpError(500), "`fallback`"),
+        (HttpError(400), "role's settings"),
+        (Reply("Half a", drop=True), "no usable reply"),
+        (Reply("Half a", finish_reason="length"), "maxTokens"),
+        (Reply("Half a", finish_reason="content_filter"), "refused"),
+    ],
+)
+async def test_a_failure_says_what_to_do_and_is_not_retried_silently(scripted, reply, advice):
+    server, models = scripted(reply, "Unreached")
+
+    error = await failure(ask(models))
+
+    assert (error.code, len(server.requests)) == ("model", 1)
+    assert advice in error.message
+
+
+async def test_a_server_that_is_down_is_named(connect):
+    with ModelServer([]) as stopped:
+        models = outside(connect(**sections(stopped.url))).models
+
+    assert f"could not be reached at {stopped.url}" in (await failure(ask(models))).message
+
+
+async def test_a_failed_role_falls_back_and_a_cycle_of_fallbacks_ends(connect):
+    with ModelServer([HttpError(429), "From the spare", HttpError(429), HttpError(500)]) as server:
+        roles = {
+            "general": {"provider": "main", "config": {"model": "first"}, "fallback": "spare"},
+            "spare": {"provider": "main", "config": {"model": "second"}, "fallback": "general"},
+        }
+        models = outside(connect(**sections(server.url) | {"models": roles})).models
+
+        assert (await ask(models)).model == "second"
+        assert "Its fallback failed too" in (await failure(ask(models))).message
+        assert len(server.requests) == 4
+
+
+async def test_an_unconfigured_role_says_how_to_add_one_and_works_once_added(connect):
+    connections = connect()
+    models = outside(connections).models
+    assert "models.yaml, or start Flowyard with OPENAI_API_KEY" in (await failure(ask(models))).message
+
+    with ModelServer(["Hi"]) as server:
+        connections.reconfigure(Config.model_validate(sections(server.url)))
+        assert (await ask(models)).message["content"] == "Hi"
+
+
+async def test_a_missing_variable_is_named(scripted):
+    server, models = scripted(key="${FLOWYARD_TEST_UNSET}")
+
+    assert "needs the environment variable FLOWYARD_TEST_UNSET" in (await failure(ask(models))).message
+    assert server.requests == []
+
+
+async def test_many_calls_wait_on_a_model_at_once(connect):
+    everyone = threading.Barrier(120, timeout=60)
+    with ModelServer(lambda _: str(everyone.wait())) as server:
+        models = outside(connect(**sections(server.url))).models
+
+        replies = await asyncio.gather(*(ask(models) for _ in range(120)))
+
+    assert len({reply.message["content"] for reply in replies}) == 120
