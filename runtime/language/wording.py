@@ -74,3 +74,8 @@ def choose_from(word: str, known: Iterable[str], when_empty: str = "Remove it.")
 def dotted(path: Iterable[str | int]) -> str:
     """`("items", 0, "name")` reads `items[0].name`."""
     return "".join(f"[{part}]" if isinstance(part, int) else f".{excerpt(part)}" for part in path).removeprefix(".")
+
+
+def route_through(nodes: list[str]) -> str:
+    half = MOST_LISTED // 2
+    return " → ".join(nodes if len(nodes) <= MOST_LISTED else [*nodes[:half], "…", *nodes[-half:]])

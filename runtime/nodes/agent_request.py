@@ -3,11 +3,17 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from runtime.language.data import Json
+from runtime.language.schema_shapes import shape_of
+from runtime.language.shapes import MAP, NULL, NUMBER, TEXT, list_of, one_of, record
 from runtime.nodes.agent import turns
+from runtime.nodes.agent.history import HISTORY_SHAPE
+from runtime.nodes.agent.offers import default_tools
 from runtime.nodes.base import Finished, Node, Routes
 from runtime.nodes.fields import JsonSchema, Name, Part, Value
+from runtime.ports import Usage
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -41,6 +47,20 @@ class AgentRequest(Node):
 
     def compute_input(self, step: "StepContext") -> Json:
         return turns.handed_back(step) if step.record.conversation else step.evaluate(self.input)
+
+    def check(self, probe: "Probe") -> None:
+        probe.require(probe.value(self.history, "history"), HISTORY_SHAPE, '"history"', "history")
+        tools = default_tools(self, probe.workflow.permissions.tools) if self.tools is None else []
+        for index, name in enumerate(self.tools or ()):
+            tools += probe.permitted(one_of([name]), "tools", index)
+        probe.tools = [] if "tool" in probe.site.edges else tools
+        spent = {"messages": list_of(MAP), "usage": record(dict.fromkeys(Usage.__annotations__, NUMBER))}
+        probe.output = record({"reply": TEXT if self.reply_schema is None else shape_of(self.reply_schema)} | spent)
+        probe.outputs = {
+            "tool": record({"tool": one_of(tool.name for tool in tools), "arguments": MAP, "callId": TEXT}),
+            "ask": record({"question": TEXT, "callId": TEXT}),
+            "exhausted": record({"reply": NULL} | spent),
+        }
 
     def run(self, step: "StepContext") -> Finished:
         return turns.converse(self, step)

@@ -5,10 +5,12 @@ from pydantic import Field
 from runtime.engine.tools import describe_tool, permission_for
 from runtime.errors import CallError
 from runtime.language.data import JsonObject
+from runtime.language.shapes import ANY, BOOLEAN, MAP, NULL, TEXT, either, record
 from runtime.nodes.base import Finished, Routes
 from runtime.nodes.people import Question
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -29,6 +31,13 @@ class Approval(Question):
         "additionalProperties": False,
         "properties": {"title": {}, "details": {}, "tool": {"type": "string"}, "arguments": {"type": "object"}},
     }
+
+    def check(self, probe: "Probe") -> None:
+        super().check(probe)
+        if "tool" in probe.input.keys:
+            probe.permitted(probe.input.at("tool"), "input", "tool")
+        # The approver may edit the arguments, so nothing more is known of them.
+        probe.output = record({"approved": BOOLEAN, "by": TEXT, "comment": ANY, "arguments": either(MAP, NULL)})
 
     def run(self, step: "StepContext") -> Finished:
         answer = step.ask(lambda: self._request(step))

@@ -2,10 +2,13 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from runtime.language.schema_shapes import shape_of
+from runtime.language.shapes import NULL
 from runtime.nodes.base import Finished, Node, Routes
 from runtime.nodes.fields import JsonSchema, Name
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -20,6 +23,9 @@ class AwaitSignal(Node):
     family = "wait"
     routes = Routes(optional=("timeout",))
     applies_timeout_itself = True
+
+    def check(self, probe: "Probe") -> None:
+        probe.output, probe.outputs = shape_of(self.payload_schema), {"timeout": NULL}
 
     def run(self, step: "StepContext") -> Finished:
         signal = step.receive(self.signal)

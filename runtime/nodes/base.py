@@ -11,6 +11,7 @@ from runtime.nodes.fields import JsonSchema, Name, Part, Value
 from runtime.times import parse_duration
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 Family = Literal["logic", "code", "model", "effect", "human", "wait", "container"]
@@ -70,6 +71,9 @@ class Node(Part):
 
     def compute_input(self, step: "StepContext") -> Json:
         return step.evaluate(self.input)
+
+    def check(self, probe: "Probe") -> None:
+        """Tells the checker what this type's fields must give, and the shape of its output. It runs nothing."""
 
     def run(self, step: "StepContext") -> Finished:
         """Called again after each thing it waits for, so it decides from what `step` has recorded."""

@@ -7,6 +7,7 @@ from runtime.nodes.base import Finished, Node, Routes
 from runtime.nodes.fields import RouteName
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -20,6 +21,11 @@ class End(Node):
     title = "End"
     family = "logic"
     routes = Routes(main=())
+
+    def check(self, probe: "Probe") -> None:
+        if probe.site.area.container is None:
+            probe.require(probe.input, probe.workflow.output_schema, "the workflow's output", "input")
+        probe.output = probe.input
 
     def run(self, step: "StepContext") -> Finished:
         workflow, earlier = step.program.workflow, step.scope.end

@@ -2,11 +2,13 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from runtime.language.shapes import TEXT, list_of, record
 from runtime.nodes.base import Finished, Node
 from runtime.nodes.fields import Value
-from runtime.nodes.people import name_list
+from runtime.nodes.people import NAMES, name_list
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -18,6 +20,10 @@ class Escalation(Node):
 
     title = "Escalation"
     family = "human"
+
+    def check(self, probe: "Probe") -> None:
+        probe.require(probe.value(self.to, "to"), NAMES, '"to"', "to")
+        probe.output = record({"escalatedTo": list_of(TEXT), "payload": probe.input})
 
     def run(self, step: "StepContext") -> Finished:
         if step.record.request is None:

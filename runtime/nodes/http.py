@@ -6,11 +6,13 @@ from runtime.engine.jobs import HttpJob
 from runtime.engine.writes import OnUnknown, settle_call
 from runtime.errors import StepError
 from runtime.language.hosts import is_granted
+from runtime.language.shapes import ANY, MAP, NUMBER, record
 from runtime.language.values import as_text
 from runtime.nodes.base import Finished, Node
 from runtime.ports import HttpRequest
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -36,6 +38,12 @@ class Http(Node):
             "body": {},
         },
     }
+
+    def check(self, probe: "Probe") -> None:
+        probe.request(probe.input.at("url"), "input", "url")
+        methods = ["GET"] if probe.input.lacks("method") else probe.input.at("method").texts
+        probe.sends_write = not methods or any(method.upper() not in ("GET", "HEAD") for method in methods)
+        probe.output = record({"status": NUMBER, "headers": MAP, "body": ANY})
 
     def run(self, step: "StepContext") -> Finished:
         return Finished(settle_call(step, lambda: self._job(step), self.on_unknown)["output"])

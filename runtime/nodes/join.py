@@ -4,6 +4,7 @@ from runtime.language.data import Json
 from runtime.nodes.base import Finished, Node
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -18,6 +19,9 @@ class Join(Node):
     def compute_input(self, step: "StepContext") -> Json:
         held = step.scope.held.get(self.id)
         return dict(sorted(held.outputs.items())) if held else {}
+
+    def check(self, probe: "Probe") -> None:
+        probe.output = probe.arrivals()
 
     def run(self, step: "StepContext") -> Finished:
         return Finished(step.input)

@@ -2,11 +2,13 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from runtime.language.shapes import ANY, NUMBER, either, record
 from runtime.nodes.base import Finished, Routes
 from runtime.nodes.fields import Value
 from runtime.nodes.graph import Container
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -23,6 +25,15 @@ class Loop(Container):
 
     title = "Loop"
     routes = Routes(main=("done",), optional=("exhausted",))
+
+    def check(self, probe: "Probe") -> None:
+        # What the body is given depends on what it returns, so it is first checked without knowing.
+        result = probe.body(carry=ANY, iteration=NUMBER)
+        seen = {"carry": ANY, "iteration": NUMBER, "result": result}
+        carry = either(probe.input, result if self.carry is None else probe.value(self.carry, "carry", **seen))
+        probe.body(carry=carry, iteration=NUMBER)
+        probe.condition(self.while_, "while", **seen | {"carry": carry})
+        probe.output = probe.outputs["exhausted"] = record({"iterations": NUMBER, "carry": carry, "final": result})
 
     def run(self, step: "StepContext") -> Finished:
         last = step.last_scope()

@@ -4,11 +4,13 @@ from pydantic import Field
 
 from runtime.errors import StepError
 from runtime.language.data import Json
+from runtime.language.shapes import LIST, NUMBER, TEXT, list_of, record
 from runtime.nodes.base import Finished
 from runtime.nodes.fields import Value
 from runtime.nodes.graph import Container
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -28,6 +30,14 @@ class Map(Container):
         items = step.evaluate(self.items)
         step.require({"type": "array"}, items, "invalid-input", "items")
         return items
+
+    def check(self, probe: "Probe") -> None:
+        items = probe.value(self.items, "items")
+        probe.fit(items, LIST, '"items"', ("items",))
+        result = probe.body(item=items.items, index=NUMBER)
+        if self.on_item_error == "collect":
+            result = record({"output": result, "error": record({"code": TEXT, "message": TEXT})}, required=())
+        probe.output = list_of(result)
 
     def run(self, step: "StepContext") -> Finished:
         record = step.record

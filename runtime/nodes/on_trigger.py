@@ -2,11 +2,13 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from runtime.language.shapes import ANY, NULL, either
 from runtime.nodes.base import Finished, Routes
 from runtime.nodes.fields import Name, Value
 from runtime.nodes.graph import Container
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -20,6 +22,12 @@ class OnTrigger(Container):
     title = "On trigger"
     routes = Routes(optional=("timeout",))
     applies_timeout_itself = True
+
+    def check(self, probe: "Probe") -> None:
+        probe.output = probe.body(event=ANY)
+        probe.outputs = {"timeout": either(probe.output, NULL)}
+        if self.until is not None:
+            probe.condition(self.until, "until", event=ANY, result=probe.output)
 
     def run(self, step: "StepContext") -> Finished:
         last = step.last_scope()

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from runtime.language.data import Json, JsonObject
+from runtime.language.shapes import NULL
 from runtime.language.values import as_text
 from runtime.nodes.base import Node
 from runtime.nodes.fields import Value
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 NAMES = {"type": ["array", "string"], "items": {"type": "string"}}
@@ -27,6 +29,11 @@ class Question(Node):
 
     family = "human"
     applies_timeout_itself = True
+
+    def check(self, probe: "Probe") -> None:
+        if self.assignees is not None:
+            probe.require(probe.value(self.assignees, "assignees"), NAMES, '"assignees"', "assignees")
+        probe.outputs = {"timeout": NULL}
 
     def request(self, step: "StepContext", kind: str) -> JsonObject:
         asked = step.input or {}

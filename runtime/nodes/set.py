@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Literal
 from runtime.nodes.base import Finished, Node
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -13,6 +14,9 @@ class Set(Node):
 
     title = "Set"
     family = "logic"
+
+    def check(self, probe: "Probe") -> None:
+        probe.output = probe.input
 
     def run(self, step: "StepContext") -> Finished:
         return Finished(step.input)

@@ -3,11 +3,13 @@ from typing import TYPE_CHECKING, Literal, Self
 from pydantic import Field, model_validator
 
 from runtime.errors import StepError
+from runtime.language.shapes import NULL, TEXT
 from runtime.nodes.base import Finished, Node
 from runtime.nodes.fields import Value
 from runtime.times import later, parse_moment
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -26,6 +28,13 @@ class Sleep(Node):
         if (self.duration is None) == (self.until is None):
             raise ValueError("give either duration or until")
         return self
+
+    def check(self, probe: "Probe") -> None:
+        if self.duration is not None:
+            probe.duration(self.duration, "duration")
+        if self.until is not None:
+            probe.parsed(self.until, "until", TEXT, parse_moment)
+        probe.output = NULL
 
     def run(self, step: "StepContext") -> Finished:
         step.sleep(lambda: self._due(step))

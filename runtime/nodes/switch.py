@@ -2,10 +2,12 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from runtime.language.shapes import one_of
 from runtime.nodes.base import Finished, Node, Routes
 from runtime.nodes.fields import Part, RouteName, Value
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -26,6 +28,11 @@ class Switch(Node):
 
     def own_routes(self) -> Routes:
         return Routes(main=tuple(dict.fromkeys([*(case.route for case in self.cases), "default"])))
+
+    def check(self, probe: "Probe") -> None:
+        for index, case in enumerate(self.cases):
+            probe.condition(case.when, "cases", index, "when")
+        probe.output = one_of(self.own_routes().main)
 
     def run(self, step: "StepContext") -> Finished:
         route = next((case.route for case in self.cases if step.holds(case.when)), "default")

@@ -5,9 +5,11 @@ from pydantic import Field
 from runtime.engine.tools import WORKFLOW_TOOLSET, authorize, permission_for, tool_job
 from runtime.engine.writes import IN_DOUBT, OnUnknown, settle_call
 from runtime.errors import StepError
+from runtime.language.shapes import ANY, BOOLEAN, TEXT, either, record
 from runtime.nodes.base import Finished, Node, Routes
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -36,6 +38,13 @@ class ToolCall(Node):
             "callId": {"type": ["string", "null"]},
         },
     }
+
+    def check(self, probe: "Probe") -> None:
+        probe.tools = probe.permitted(probe.input.at("tool"), "input", "tool")
+        probe.output = probe.call(probe.tools)
+        if not probe.input.lacks("callId"):
+            probe.output = either(probe.output, record({"isError": BOOLEAN, "message": TEXT}))
+        probe.outputs = {"declined": record({"by": TEXT, "comment": ANY})}
 
     def run(self, step: "StepContext") -> Finished:
         permission = permission_for(step, step.input["tool"])

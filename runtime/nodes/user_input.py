@@ -2,11 +2,14 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
+from runtime.language.schema_shapes import shape_of
+from runtime.language.shapes import TEXT
 from runtime.nodes.base import Finished, Routes
 from runtime.nodes.fields import JsonSchema
 from runtime.nodes.people import Question
 
 if TYPE_CHECKING:
+    from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
 
@@ -23,6 +26,10 @@ class UserInput(Question):
         "additionalProperties": False,
         "properties": {"title": {}, "details": {}},
     }
+
+    def check(self, probe: "Probe") -> None:
+        super().check(probe)
+        probe.output = TEXT if self.form is None else shape_of(self.form)
 
     def run(self, step: "StepContext") -> Finished:
         form = {"type": "string"} if self.form is None else self.form

@@ -55,24 +55,24 @@ def _found(match: Any) -> Json:
 
 
 @TESTS.declare("matching", "search")
-def matching(text: str, pattern: str) -> bool:
+def matching(text: str, regex: str) -> bool:
     """Whether the pattern occurs anywhere. `'order 12' is matching('[0-9]+$')` → `true`"""
-    return next(_matches(text, pattern), None) is not None
+    return next(_matches(text, regex), None) is not None
 
 
 @FILTERS.declare()
-def regex_search(text: str, pattern: str) -> Json:
+def regex_search(text: str, regex: str) -> Json:
     """The first match, or its group, or a list of its groups; missing if there is none.
 
     `'order A-12' | regex_search('A-([0-9]+)')` → `"12"`
     """
-    return next(map(_found, _matches(text, pattern)), nothing(f'nothing matches "{excerpt(pattern)}"'))
+    return next(map(_found, _matches(text, regex)), nothing(f'nothing matches "{excerpt(regex)}"'))
 
 
 @FILTERS.declare()
-def regex_findall(text: str, pattern: str) -> list[Json]:
+def regex_findall(text: str, regex: str) -> list[Json]:
     """Every match, each as `regex_search` gives it. `'1 and 22' | regex_findall('[0-9]+')` → `["1", "22"]`"""
-    return copy_items(map(_found, _matches(text, pattern)))
+    return copy_items(map(_found, _matches(text, regex)))
 
 
 def _expand(match: Any, replacement: str) -> str:
@@ -87,22 +87,22 @@ def _expand(match: Any, replacement: str) -> str:
 
 
 @FILTERS.declare()
-def regex_replace(text: str, pattern: str, replacement: str = "") -> str:
+def regex_replace(text: str, regex: str, replacement: str = "") -> str:
     """Replaces every match. `\\1` or `\\g<name>` stands for a group.
 
     `'Doe, Jo' | regex_replace('(\\w+), (\\w+)', '\\2 \\1')` → `"Jo Doe"`
     """
     pieces, position = [], 0
-    for match in _matches(text, pattern):
+    for match in _matches(text, regex):
         pieces += [text[position : match.start()], _expand(match, replacement)]
         position = match.end()
     return "".join(pieces) + text[position:]
 
 
 @FILTERS.declare()
-def regex_split(text: str, pattern: str) -> list[str]:
+def regex_split(text: str, regex: str) -> list[str]:
     """Cuts at every match. `'a, b;c' | regex_split('[,;] *')` → `["a", "b", "c"]`"""
-    edges = [0, *(edge for match in _matches(text, pattern) for edge in match.span()), len(text)]
+    edges = [0, *(edge for match in _matches(text, regex) for edge in match.span()), len(text)]
     return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 

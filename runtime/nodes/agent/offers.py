@@ -21,13 +21,15 @@ ASK_USER = OfferedTool(
 )
 
 
+def default_tools(node: "AgentRequest", permitted: list["ToolPermission"]) -> list["ToolPermission"]:
+    return [] if node.max_steps == 1 else [each for each in permitted if not each.tool.startswith("std/")]
+
+
 def permitted_by_alias(node: "AgentRequest", step: StepContext) -> dict[str, "ToolPermission"]:
     if node.tools is not None:
         permissions = [permission_for(step, name) for name in node.tools]
-    elif node.max_steps == 1:
-        permissions = []
     else:
-        permissions = [each for each in step.program.workflow.permissions.tools if not each.tool.startswith("std/")]
+        permissions = default_tools(node, step.program.workflow.permissions.tools)
     aliases: dict[str, ToolPermission] = {}
     for name, permission in {each.name: each for each in permissions}.items():
         alias = re.sub(r"^(?=[^A-Za-z_])|[^A-Za-z0-9_-]", "_", name)

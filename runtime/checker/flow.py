@@ -1,0 +1,130 @@
+"""Follows shapes from node to node, checking every value on the way."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from runtime.checker.declarations import REDUCED_KINDS
+from runtime.checker.outline import Area, Outline, Site
+from runtime.checker.probe import Probe
+from runtime.engine.store import written_value_schema
+from runtime.language.data import JsonObject
+from runtime.language.problems import MAX_PROBLEMS, Problem
+from runtime.language.schema_shapes import shape_of
+from runtime.language.shapes import ANY, NULL, TEXT, Shape, either, of_data, of_kinds, one_of, record
+from runtime.nodes import End
+
+ERROR = record({"code": TEXT, "message": TEXT})
+
+
+class Flow:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.input = shape_of(outline.workflow.input_schema)
+        self.state, self.writable = _state_shapes(outline)
+        self.probes: dict[Site, Probe] = {}
+        self.given: dict[Site, Mapping[str, Shape]] = {}
+        """The names that each container adds in its body."""
+        self._results: dict[Area, Shape] = {}
+        self._unsettled: dict[Site, None] = {}
+        self._steps: dict[tuple[Probe, tuple[str, ...]], Shape] = {}
+        self._errors = 0
+        self._writers: dict[tuple[Area, str], int] = defaultdict(int)
+        for site in outline.sites:
+            for key in site.node.write:
+                for outer in site.outwards():
+                    self._writers[outer.area, key] |= outer.bit
+        self.result_of(outline.top)
+        # In a cycle, or a loop's `carry`, a node reads what is only known further on.
+        for site in list(self._unsettled):
+            self._visit(site)
+
+    def problems(self) -> Iterator[Problem]:
+        found = [problem for probe in self.probes.values() for problem in probe.problems]
+        return iter(sorted(found, key=lambda problem: problem.severity != "error"))
+
+    def look_again(self, site: Site) -> None:
+        self._unsettled[site] = None
+
+    def result_of(self, area: Area) -> Shape:
+        """Checks the area's nodes, the first time."""
+        if area not in self._results:
+            for site in area.reach.order:
+                self._visit(site)
+            ends = [self.output_of(site) for site in area.sites if isinstance(site.node, End)]
+            may_not_end = any([] in site.choices for site in area.sites if not isinstance(site.node, End))
+            is_known = area.is_whole and not any(site.doubts for site in area.sites)
+            self._results[area] = either(*ends, *[NULL] * may_not_end) if is_known else ANY
+        return self._results[area]
+
+    def _visit(self, site: Site) -> None:
+        if self._errors < MAX_PROBLEMS:
+            probe = Probe(self, site)
+            probe.examine()
+            self.probes[site] = probe
+            self._errors += sum(problem.severity == "error" for problem in probe.problems) if probe.problems else 0
+
+    def output_of(self, site: Site, route: str = "") -> Shape:
+        """By default, on its main routes."""
+        probe = self.probes.get(site)
+        if route == "error":
+            return NULL
+        if probe is None:
+            return ANY
+        if site.is_optional(route) and (site.main is None or route in site.main):
+            return ANY  # It may be a tool's own outcome that has the name of an optional route.
+        return probe.outputs.get(route, ANY) if site.is_optional(route) else probe.output
+
+    def step_shape(self, source: Site, reader: Site, asker: Site) -> Shape:
+        """`nodes[source]`, on the routes that can lead to the reader."""
+        probe = self.probes.get(source)
+        if probe is None:
+            self.look_again(asker)
+            return ANY
+        routes = tuple(source.edges)
+        if len(routes) > 1 and any(map(source.is_optional, routes)):
+            routes = tuple(source.area.reach.routes_between(source, reader))
+        if (probe, routes) not in self._steps:
+            self._steps[probe, routes] = self._step_on(source, routes)
+        return self._steps[probe, routes]
+
+    def _step_on(self, site: Site, routes: tuple[str, ...]) -> Shape:
+        known = {*(site.main or ()), *site.node.routes.optional, "error"}
+        if site.doubts or (site.main is not None and not known.issuperset(routes) and "next" not in routes):
+            return record({"output": ANY, "route": TEXT, "error": ANY})
+        return record(
+            {
+                "output": either(*(self.output_of(site, route) for route in routes)),
+                "route": one_of(routes) if known.issuperset(routes) else TEXT,
+                "error": either(*(ERROR if route == "error" else NULL for route in routes)),
+            }
+        )
+
+    def is_written_before(self, key: str, site: Site) -> bool:
+        """A container that writes the key counts for its own fields, such as `while`."""
+        for outer in site.outwards():
+            writers = self._writers[outer.area, key]
+            if not outer.is_placed or writers & outer.area.reach.finished.get(outer, writers):
+                return True
+        return bool(site.body and self._writers[site.body, key])
+
+
+def _state_shapes(outline: Outline) -> tuple[dict[str, Shape], dict[str, Shape]]:
+    """What each key holds, and what may be written to it."""
+    keys = outline.state_keys or {}
+    declared = shape_of(outline.workflow.state_schema)
+    if declared is ANY:
+        return dict.fromkeys(keys, ANY), dict.fromkeys(keys, ANY)
+    written = {key: written_value_schema(str(each.get("reducer", "replace")), each) for key, each in keys.items()}
+    writable = shape_of((outline.workflow.state_schema or {}) | {"properties": written})
+    return {key: _held(declared.at(key), each) for key, each in keys.items()}, {key: writable.at(key) for key in keys}
+
+
+def _held(declared: Shape, schema: JsonObject) -> Shape:
+    """Only writes are validated: reducers merge unchecked, and a default may be null whatever the type."""
+    reducer = str(schema.get("reducer", "replace"))
+    if reducer in REDUCED_KINDS:
+        declared = replace(of_kinds(*REDUCED_KINDS[reducer]), item=declared.item)
+    default = schema.get("default", [])
+    is_blank = default in ([], {}) and ("default" not in schema or of_data(default).kinds <= declared.kinds)
+    return declared if is_blank else either(declared, of_data(default))
