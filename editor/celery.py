@@ -4,7 +4,6 @@ import logging
 
 from celery import Celery
 from django.conf import settings
-from kombu import Queue
 from kombu.exceptions import KombuError
 
 logger = logging.getLogger(__name__)
@@ -13,12 +12,12 @@ DRIVE_RUN = "flowyard.drive"
 
 app = Celery("flowyard", set_as_current=False, fixups=[])
 app.conf.update(
-    broker_url="memory://" if settings.EMBEDDED else settings.REDIS_URL,
+    broker_url="memory://localhost" if settings.EMBEDDED else settings.REDIS_URL,
     broker_transport_options={"polling_interval": 0.005} if settings.EMBEDDED else {"socket_connect_timeout": 2},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     # Leases and the scheduler bring back lost work, so the broker need not keep track of what was delivered.
-    task_queues=[Queue("runs", routing_key="runs", no_ack=True)],
+    task_queues={"runs": {"routing_key": "runs", "no_ack": True}},
     task_default_queue="runs",
     task_ignore_result=True,
     task_publish_retry=False,

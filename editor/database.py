@@ -1,6 +1,8 @@
 """ORM calls from async code."""
 
 import asyncio
+import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,6 +16,8 @@ T = TypeVar("T")
 
 # Not `sync_to_async`: it gives each request a thread, and so a connection, for as long as the request waits.
 _threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="database")
+_thread = threading.local()
+IDLE_SECONDS = 0.1
 
 
 async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -28,12 +32,17 @@ async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwarg
 
 @contextmanager
 def reconnecting() -> Iterator[None]:
-    """For threads that keep their connection: a broken one is replaced at its next use."""
+    """For threads that keep their connection: one that broke, or died while idle, is replaced."""
+    is_idle = time.monotonic() - getattr(_thread, "used_at", 0) > IDLE_SECONDS
+    if is_idle and connection.connection and not connection.is_usable():
+        connection.close()
     try:
         yield
     except (OperationalError, InterfaceError):
         connection.close()
         raise
+    finally:
+        _thread.used_at = time.monotonic()
 
 
 def sql(statement: str, *parameters: object) -> CursorWrapper:

@@ -35,6 +35,8 @@ class ToolContext:
     run_id: str = ""
     resources: tuple[str, ...] = ()
     """The URI prefixes that the calling workflow may read."""
+    bindings: Mapping[str, str] = field(default_factory=dict)
+    """From the toolsets that the workflow names to configured ones."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,8 +46,7 @@ def can_see(actor: Actor, run_id: UUID) -> bool:
 
 
 def document_of(actor: Actor, run_id: UUID) -> JsonObject:
-    document: JsonObject | None
     document = Run.objects.visible_to(actor).filter(id=run_id).values_list("version__document", flat=True).first()
     if document is None:
         raise not_found("run", run_id)
-    return document
+    return dict(document)

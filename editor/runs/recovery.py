@@ -81,9 +81,11 @@ def _release(run: Run) -> None:
 
 def _fail(run: Run) -> None:
     """Not even winding up works, so the journal is closed from here."""
-    failed = {"seq": last_seq(run.id.hex) + 1, "at": moment(time.time()), "node": None}
-    events, _ = encode_events([failed | {"type": "run.failed", "error": STALLED}])
-    Commit.objects.create(run=run, seq=failed["seq"], events=events)
+    seq = last_seq(run.id.hex) + 1
+    events, _ = encode_events(
+        [{"seq": seq, "at": moment(time.time()), "node": None, "type": "run.failed", "error": STALLED}]
+    )
+    Commit.objects.create(run=run, seq=seq, events=events)
     run.status, run.wake_at, run.ended_at, run.summary = (
         "failed",
         None,

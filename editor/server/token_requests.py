@@ -10,13 +10,14 @@ from typing import Any
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.exception import response_for_exception
+from django.http import HttpResponse
 from django.urls import Resolver404, ResolverMatch, get_resolver
 
 from editor.database import in_database
 
 
 class Handler(ASGIHandler):
-    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         match = _async_api_view(scope)
         if match is None:
             return await super().__call__(scope, receive, send)
@@ -31,7 +32,7 @@ class Handler(ASGIHandler):
                     response = await match.func(request, **match.kwargs)
                 except Exception as error:
                     response = await in_database(response_for_exception, request, error)
-        assert response
+        assert isinstance(response, HttpResponse)
         response["X-Content-Type-Options"] = "nosniff"
         response["Content-Length"] = len(response.content)
         return await self.send_response(response, send)

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from runtime.engine.context import StepContext
 from runtime.engine.engine import StandIn
-from runtime.nodes import End
 from runtime.nodes.base import Finished, Node
+from runtime.nodes.end import End
 
 
 def pinned(node_ids: Collection[str]) -> StandIn:

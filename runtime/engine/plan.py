@@ -11,9 +11,11 @@ from runtime.language.data import Json, JsonObject
 from runtime.language.document import Workflow
 from runtime.language.schemas import schema_for
 from runtime.language.values import compile_value
-from runtime.nodes import AwaitSignal, OnTrigger, ToolCall
+from runtime.nodes.await_signal import AwaitSignal
 from runtime.nodes.base import Node
 from runtime.nodes.graph import Container, Graph
+from runtime.nodes.on_trigger import OnTrigger
+from runtime.nodes.tool_call import ToolCall
 
 
 class Program:

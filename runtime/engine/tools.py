@@ -36,7 +36,7 @@ def describe_tool(step: StepContext, permission: "ToolPermission") -> ToolInfo |
     toolset, _, name = permission.tool.partition("/")
     if toolset == WORKFLOW_TOOLSET:
         child = step.engine.plan.programs.get(name)
-        return child and workflow_as_tool(name, child.workflow)
+        return workflow_as_tool(name, child.workflow) if child else None
     engine, lookup = step.engine, Lookup(step.record.id, step.bound_name(permission.tool))
     if failure := engine.failed_lookups.get(lookup.step, {}).get(lookup.tool):
         raise failure
@@ -96,5 +96,5 @@ def _consent_request(tool: ToolInfo, arguments: JsonObject) -> JsonObject:
 
 
 def tool_job(step: StepContext, call: JsonObject) -> ToolJob:
-    resources = tuple(step.program.workflow.permissions.resources)
-    return ToolJob(call, ToolContext(step.state.context, step.idempotency_key, step.engine.setup.run_id, resources))
+    setup, resources = step.engine.setup, tuple(step.program.workflow.permissions.resources)
+    return ToolJob(call, ToolContext(step.state.context, step.idempotency_key, setup.run_id, resources, setup.bindings))

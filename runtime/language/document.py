@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from runtime.nodes import AnyNode, ChildWorkflow
+from runtime.nodes import AnyNode
+from runtime.nodes.child_workflow import ChildWorkflow
 from runtime.nodes.fields import JsonSchema, Name, Part, RouteName, Value
 from runtime.nodes.graph import Graph as Graph
 

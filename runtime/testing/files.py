@@ -87,7 +87,12 @@ def _unknown_names(plan: Plan, case: Case) -> list[str]:
     """A misspelt id would otherwise pass for a node that was never visited."""
     nodes = [node for program in plan.programs.values() for node in program.nodes]
     tools = [each.tool for program in plan.programs.values() for each in program.workflow.permissions.tools]
-    named = {"mocks": case.mocks, "answers": case.answers, "visits": case.expect.visits, "inputs": case.expect.inputs}
+    named: dict[str, Iterable[str]] = {
+        "mocks": case.mocks,
+        "answers": case.answers,
+        "visits": case.expect.visits,
+        "inputs": case.expect.inputs,
+    }
     return [
         f'{section}: there is no node "{name}". {choose_from(name, dict.fromkeys(nodes))}'
         for section, names in named.items()

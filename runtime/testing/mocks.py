@@ -10,8 +10,10 @@ from runtime.engine.sending import Courier
 from runtime.errors import CallError
 from runtime.language.data import JsonObject
 from runtime.language.values import as_text
-from runtime.nodes import AgentRequest, Http, ToolCall
+from runtime.nodes.agent_request import AgentRequest
 from runtime.nodes.base import Finished, Node
+from runtime.nodes.http import Http
+from runtime.nodes.tool_call import ToolCall
 from runtime.ports import Outside, ToolInfo
 from runtime.testing.cases import Mock
 

@@ -29,7 +29,8 @@ class Played:
 
     def inputs(self, node: str) -> list[Json]:
         """Of each step of that node. A child's node counts only if the workflow itself ran none of that id."""
-        own_scopes, step_scopes = {ROOT}, {}
+        own_scopes = {ROOT}
+        step_scopes: dict[int, int] = {}
         own: list[Json] = []
         in_children: list[Json] = []
         for event in self.events:

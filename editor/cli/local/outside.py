@@ -34,7 +34,7 @@ async def connected(config: Config) -> AsyncIterator[Connections]:
 
 
 async def known_tools(connections: Connections, toolsets: Iterable[str]) -> dict[str, ToolInfo]:
-    tools = list(std_tools())
+    tools = list(std_tools().values())
     for toolset in toolsets:
         try:
             tools += await connections.list_tools(toolset)

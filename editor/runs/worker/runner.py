@@ -116,5 +116,6 @@ class Runner:
             if driven.driver:
                 driven.driver.drain()
         if self.runs:
+            logger.warning("Finishing the writes under way in %d runs before stopping.", len(self.runs))
             await asyncio.wait([driven.task for driven in self.runs.values()], timeout=DRAIN_SECONDS)
         await self.connections.aclose()

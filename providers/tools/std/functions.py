@@ -78,7 +78,8 @@ async def read_resource(reference: shapes.Reference, caller: Caller) -> shapes.C
     """Read the text that a {source, uri} reference points to."""
     if not is_covered(reference.uri, caller.run.resources):
         raise CallError("tool", f"{reference.uri} is not under a prefix in the workflow's permissions.resources.")
-    read = partial(_download, caller) if reference.source == "http" else caller.source_named(reference.source).read
+    source = caller.run.bindings.get(reference.source, reference.source)
+    read = partial(_download, caller) if reference.source == "http" else caller.source_named(source).read
     resource = await read(reference.uri)
     if len(resource.text.encode()) > MOST_RESOURCE_BYTES:
         raise CallError("tool", f"{reference.uri} is over {MOST_RESOURCE_BYTES:,} bytes.")

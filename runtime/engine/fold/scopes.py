@@ -5,7 +5,7 @@ from runtime.engine.state import ROOT, Arrival, Event, Meter, RunState, Scope, S
 from runtime.engine.store import merge_pasts
 from runtime.engine.winding import halt_scope
 from runtime.language.data import Json
-from runtime.nodes import OnTrigger
+from runtime.nodes.on_trigger import OnTrigger
 
 
 def run_started(plan: Plan, state: RunState, event: Event) -> None:

@@ -5,7 +5,8 @@ from runtime.engine.state import Arrival, Event, Held, RunState, Scope, Step
 from runtime.engine.store import merge_pasts
 from runtime.engine.winding import forget_attempt, halt_children, halt_scope, resume_step, stop_listening
 from runtime.language.data import JsonObject
-from runtime.nodes import Join, Map
+from runtime.nodes.join import Join
+from runtime.nodes.map import Map
 
 
 def conversation_key(node: str) -> str:
