@@ -4,7 +4,7 @@ import django_stubs_ext
 
 from editor import environment
 from editor.admin import theme
-from editor.assets import TEMPLATES_DIR, UI_DIR
+from editor.assets import TEMPLATES_DIR, UI_DIR, cache_hashed_files
 
 # Lets Django's classes take type arguments at run time.
 django_stubs_ext.monkeypatch()
@@ -91,7 +91,7 @@ STATICFILES_DIRS = [UI_DIR] if UI_DIR.is_dir() else []
 SERVESTATIC_USE_FINDERS = True
 # Entry files keep their names from release to release, so browsers must ask; the rest have a hash in theirs.
 SERVESTATIC_MAX_AGE = 0
-SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/assets/"
+SERVESTATIC_ADD_HEADERS_FUNCTION = cache_hashed_files
 
 UNFOLD = theme.UNFOLD
 

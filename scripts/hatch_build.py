@@ -6,7 +6,8 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-BUNDLED = ("static/dist", "templates", "examples")
+# Not every file in examples/: running one there leaves its data behind.
+BUNDLED = ("static/dist", "templates", "examples/*.yaml", "examples/*.py")
 
 
 class BundleHook(BuildHookInterface):
@@ -15,7 +16,8 @@ class BundleHook(BuildHookInterface):
             return  # A checkout serves these from where they are.
         runpy.run_path(str(Path(self.root, "scripts", "build_ui.py")), run_name="__main__")
         if self.target_name == "wheel":
-            build_data["force_include"] |= {folder: f"editor/bundled/{folder}" for folder in BUNDLED}
+            paths = [path.relative_to(self.root) for pattern in BUNDLED for path in Path(self.root).glob(pattern)]
+            build_data["force_include"] |= {str(path): f"editor/bundled/{path.as_posix()}" for path in paths}
         else:
             # So that a wheel can be built from the source archive without Node.
             build_data["artifacts"].append("/static/dist")

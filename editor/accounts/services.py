@@ -22,6 +22,8 @@ def create_user(
     """The default workspace's first admin is always an operator, or the server would have none."""
     if role not in Role.values:
         raise Refusal(422, "unknown-role", f'There is no role "{role}". Choose from {", ".join(Role.values)}.')
+    # Without the lock, two admins made at once would each be the first.
+    Workspace.objects.select_for_update().get(pk=workspace.pk)
     is_first_admin = role == Role.ADMIN and workspace.name == DEFAULT_WORKSPACE and not has_admin(workspace)
     user = User(username=username, email=email, is_superuser=is_operator or is_first_admin)
     _set_password_and_validate(user, password)
