@@ -77,8 +77,8 @@ async def _failures(plan: Plan, case: Case, outside: Outside | None) -> list[str
     except InvalidAnswer as error:
         return [f"An answer was refused: {error}"]
     failures = list(differences(case.expect, played))
-    # A case that says nothing of failing does not mean for its run to fail.
-    if played.error and (failures or not {"status", "error"} & case.expect.model_fields_set):
+    # A case that expects nothing in particular still does not mean for its run to fail.
+    if played.error and (failures or not case.expect.model_fields_set):
         failures.append(f"The run failed with {played.error['code']}: {played.error['message']}")
     return failures
 

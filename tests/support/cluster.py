@@ -27,7 +27,7 @@ class Cluster:
         self.processes = {}
         self.redis = None
         self._clients = {}
-        ours = re.compile(r"(FLOWYARD|OPENAI|DJANGO)_|(DATABASE|REDIS)_URL")
+        ours = re.compile(r"(FLOWYARD|OPENAI|DJANGO)_|(DATABASE|REDIS)_URL|PYTHONDONTWRITEBYTECODE")
         self.env = {name: value for name, value in os.environ.items() if not ours.match(name)}
         self.env |= {"FLOWYARD_DATA": str(self.data), "FLOWYARD_PASSWORD": PASSWORD, "FLOWYARD_URL": self.url}
         self.env |= env or {}
