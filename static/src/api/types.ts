@@ -11,3 +11,4 @@ export type Answer = Schemas["AnswerIn"];
 export type Run = Schemas["RunOut"];
 export type Tool = Schemas["ToolOut"];
 export type WorkflowSummary = Schemas["WorkflowOut"];
+export type RunSummary = Schemas["RunSummaryOut"];

@@ -17,7 +17,7 @@ import type { Diagram } from "./diagram";
 import { cardNodes, linkEdges, type CardNode, type LinkEdge, type Marks } from "./elements";
 import { GRID } from "./geometry";
 import { LinkView } from "./LinkView";
-import { FIT, useKeepInView, ZoomControls } from "./viewport";
+import { MIN_ZOOM, useFirstFit, useKeepInView, ZoomControls } from "./viewport";
 
 export interface CanvasEdits {
   move: (positions: [string, Position][]) => void;
@@ -43,8 +43,7 @@ const DELETE_KEYS = ["Backspace", "Delete"];
 
 export function Canvas({ diagram, marks, selected, onSelect, edits, children }: Props) {
   const { nodes, setNodes, edges, setEdges } = useElements(diagram, marks, selected);
-  // An empty canvas must not jump when its first card comes.
-  const [fitAtFirst] = useState(nodes.length > 0);
+  const isFitted = useFirstFit();
   const hasRun = useTrace((trace) => trace.status !== undefined);
   useKeepInView(selected === undefined ? undefined : diagram.cards.get(selected));
 
@@ -86,12 +85,11 @@ export function Canvas({ diagram, marks, selected, onSelect, edits, children }: 
         connectionLineType={ConnectionLineType.SmoothStep}
         snapToGrid
         snapGrid={SNAP}
-        minZoom={0.1}
+        minZoom={MIN_ZOOM}
         maxZoom={1.75}
         panOnScroll
         zoomOnDoubleClick={false}
-        fitView={fitAtFirst}
-        fitViewOptions={FIT}
+        style={isFitted ? undefined : { opacity: 0 }}
       >
         <Background gap={2 * GRID} size={1.4} />
       </ReactFlow>

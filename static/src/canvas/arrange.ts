@@ -10,7 +10,10 @@ const BAND_GAP = 90;
 const FEWEST_COLUMNS = 4;
 const SCREEN_SHAPE = 1.6;
 
-/** Left to right. A long flow wraps into bands, like text, so that it fits a screen at a readable size. */
+/**
+ * Left to right, with a card's earlier connections above its later ones. A long flow wraps into bands, like text, so
+ * that it fits a screen at a readable size.
+ */
 export function arrange(heights: Map<string, number>, connections: Connection[]): Map<string, Position> {
   const cards = ranked(heights, connections);
   const columns = Math.max(...cards.map(({ column }) => column)) + 1;
@@ -29,18 +32,24 @@ export function arrange(heights: Map<string, number>, connections: Connection[])
 
 function ranked(heights: Map<string, number>, connections: Connection[]) {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: "LR", align: "UL", nodesep: GAP, edgesep: GAP / 2 });
-  // Equal heights line up the heads, where most connections enter and leave.
-  const height = Math.min(Math.max(...heights.values()), 2 * HEAD_HEIGHT);
-  // Ids are the user's, and some, such as "constructor", would upset dagre.
-  for (const [id, own] of heights) graph.setNode(`n${id}`, { width: CARD_WIDTH, height: Math.max(own, height) });
-  for (const { from, to } of connections) graph.setEdge(`n${from}`, `n${to}`, {});
+  graph.setGraph({ rankdir: "LR", align: "UL", nodesep: GAP, edgesep: GAP });
+  // Only heads are laid out, so that they line up. Ids are the user's, and some, such as "constructor", upset dagre.
+  for (const id of heights.keys()) graph.setNode(`n${id}`, { width: CARD_WIDTH, height: HEAD_HEIGHT });
+  // Dagre puts the last connection on top.
+  for (const { from, to } of connections.toReversed()) graph.setEdge(`n${from}`, `n${to}`, {});
   layout(graph);
-  const placed = [...heights].map(([id, own]) => ({ x: 0, y: 0, ...graph.node(`n${id}`), id, own }));
-  const xs = [...new Set(placed.map(({ x }) => x))].sort((a, b) => a - b);
-  return placed.map(({ id, x, y, height, own }) => {
-    const top = y - height / 2;
-    return { id, column: xs.indexOf(x), top, bottom: top + own };
+  const placed = [...heights].map(([id, height]) => ({ x: 0, y: 0, ...graph.node(`n${id}`), id, height }));
+  const columns = Map.groupBy(
+    placed.sort((a, b) => a.x - b.x || a.y - b.y),
+    ({ x }) => x,
+  );
+  return [...columns.values()].flatMap((cards, column) => {
+    let bottom = -Infinity;
+    return cards.map(({ id, y, height }) => {
+      const top = Math.max(y, bottom + GAP);
+      bottom = top + height;
+      return { id, column, top, bottom };
+    });
   });
 }
 

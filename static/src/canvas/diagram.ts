@@ -15,7 +15,7 @@ import { routeOf, routesOf, type Catalogue, type Routes } from "../document/rout
 import { arrange, COLUMN, freePlace } from "./arrange";
 import { CARD_WIDTH, cardHeight, HEAD_HEIGHT, portY, type Box, type Point, type Ports } from "./geometry";
 import { detailOf } from "./summary";
-import { Yard } from "./tracks";
+import { layTracks } from "./tracks";
 
 export interface Card extends Box {
   id: string;
@@ -104,7 +104,13 @@ function placeCards(document: JsonMap, cards: Map<string, Card>, connections: Co
 export function arrangeCards(cards: Card[], connections: Connection[]): Map<string, Position> {
   // The layout breaks cycles from the first node that it is given.
   const startFirst = cards.toSorted((a, b) => Number(b.isStart) - Number(a.isStart));
-  return arrange(new Map(startFirst.map(({ id, height }) => [id, height])), connections);
+  const byId = new Map(cards.map((card) => [card.id, card]));
+  const heightOfPort = (connection: Connection) => {
+    const { ports, routes } = byId.get(connection.from) as Card;
+    return portY(ports, routeOf(connection, routes));
+  };
+  const topFirst = connections.toSorted((a, b) => heightOfPort(a) - heightOfPort(b));
+  return arrange(new Map(startFirst.map(({ id, height }) => [id, height])), topFirst);
 }
 
 function backConnections(start: string, leaving: Map<string, Connection[]>): Set<Connection> {
@@ -138,21 +144,18 @@ function drawLinks(cards: Map<string, Card>, connections: Connection[], back: Se
     const end = { x: target.x, y: target.y + HEAD_HEIGHT / 2 };
     links.set(id, { id, from: source.id, route, to: target.id, isBack: back.has(connection), start, end, path: "" });
   }
-  const paths = layTracks([...cards.values()], [...links.values()]);
+  const paths = pathsOf([...cards.values()], [...links.values()]);
   return [...links.values()].map((link, index) => ({ ...link, path: paths[index] ?? "" }));
 }
 
 let laid = { plan: "", paths: [] as string[] };
 
 /** Most edits move nothing, so the last result is kept. */
-function layTracks(cards: Card[], links: Link[]): string[] {
+function pathsOf(cards: Card[], links: Link[]): string[] {
   const plan = JSON.stringify([
     cards.map(({ x, y, height }) => [x, y, height]),
     links.map((link) => [link.start, link.end]),
   ]);
-  if (plan !== laid.plan) {
-    const yard = new Yard(cards);
-    laid = { plan, paths: links.map(({ start, end }) => yard.lay(start, end)) };
-  }
+  if (plan !== laid.plan) laid = { plan, paths: layTracks(cards, links) };
   return laid.paths;
 }

@@ -7,14 +7,22 @@ const SPACING = 12;
 const CORNER = 12;
 const SEARCH_AROUND = 240;
 const MOST_CHOICES = 10;
-const COST = { card: 10_000, sharedRun: 400, bend: 30 };
+const COST = { card: 10_000, grazedCard: 500, sharedRun: 400, crossing: 150, bend: 30 };
 
 interface Run extends Box {
   /** Tracks with the same end may share a run, as they merge or fork there. */
   ends: [string, string];
 }
 
-export class Yard {
+/** An SVG path for each pair of ends. Short tracks are laid first, as long ones have more ways round. */
+export function layTracks(cards: Box[], ends: { start: Point; end: Point }[]): string[] {
+  const yard = new Yard(cards);
+  const shortFirst = ends.toSorted((a, b) => distance(a.start, a.end) - distance(b.start, b.end));
+  const paths = new Map(shortFirst.map((pair) => [pair, yard.lay(pair.start, pair.end)]));
+  return ends.map((pair) => paths.get(pair) ?? "");
+}
+
+class Yard {
   private readonly runs: Run[] = [];
 
   constructor(private readonly cards: Box[]) {}
@@ -74,13 +82,20 @@ function cost(track: Point[], cards: Box[], others: Run[]): number {
   let total = 0;
   for (const run of runsOf(track)) {
     total += run.width + run.height + COST.bend;
-    for (const card of cards) if (overlaps(run, card)) total += COST.card;
-    for (const other of others) if (liesOn(run, other)) total += COST.sharedRun;
+    const reach = grown(run, CLEARANCE - 2);
+    for (const card of cards) {
+      if (overlaps(reach, card)) total += overlaps(run, card) ? COST.card : COST.grazedCard;
+    }
+    for (const other of others) {
+      if (!overlaps(reach, other)) continue;
+      if (liesOn(run, other)) total += COST.sharedRun;
+      else if (overlaps(run, other)) total += COST.crossing;
+    }
   }
   return total;
 }
 
-const liesOn = (a: Box, b: Box) => (a.width === 0) === (b.width === 0) && overlaps(grown(a, SPACING / 2), b);
+const liesOn = (a: Box, b: Box) => (a.width === 0) === (b.width === 0) && overlaps(grown(a, SPACING - 1), b);
 
 const span = (a: Point, b: Point): Box => ({
   x: Math.min(a.x, b.x),

@@ -1,19 +1,43 @@
-import { useReactFlow, useReactFlowStoreApi, type FitViewOptions } from "@xyflow/react";
+import { getViewportForBounds, useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
 import { Minus, Plus, Scan } from "lucide-react";
-import { useCallback, useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect } from "react";
 import { IconButton } from "../ui/Button";
 import type { Card } from "./diagram";
 
-export const FIT: FitViewOptions = { padding: { x: "52px", top: "84px", bottom: "84px" }, maxZoom: 1.15 };
+export const MIN_ZOOM = 0.1;
+const FIT = { minZoom: MIN_ZOOM, maxZoom: 1.15, padding: { x: "44px", top: "84px", bottom: "84px" } } as const;
 const GLIDE = { duration: 220, interpolate: "linear" } as const;
 const MARGIN = 56;
 
 /** Lets a panel that has just opened take its room, and React Flow notice, before the view moves. */
 const afterLayout = (act: () => void) => requestAnimationFrame(() => requestAnimationFrame(act));
 
-export function useFit(): () => void {
+/** React Flow's own `fitView` waits for cards to be measured, and these never need to be. */
+function useFitNow() {
   const flow = useReactFlow();
-  return useCallback(() => afterLayout(() => void flow.fitView({ ...FIT, ...GLIDE })), [flow]);
+  const { viewportStore } = useReactFlowStoreApi();
+  return (motion?: typeof GLIDE) => {
+    const { width, height } = viewportStore.getState();
+    const nodes = flow.getNodes();
+    if (nodes.length === 0) return;
+    const view = getViewportForBounds(flow.getNodesBounds(nodes), width, height, FIT.minZoom, FIT.maxZoom, FIT.padding);
+    void flow.setViewport(view, motion);
+  };
+}
+
+export function useFit(): () => void {
+  const fit = useFitNow();
+  return () => afterLayout(() => fit(GLIDE));
+}
+
+/** Fits the view as soon as there is one. Until then this gives false. */
+export function useFirstFit(): boolean {
+  const { viewportInitialized } = useReactFlow();
+  const fit = useEffectEvent(useFitNow());
+  useLayoutEffect(() => {
+    if (viewportInitialized) fit();
+  }, [viewportInitialized]);
+  return viewportInitialized;
 }
 
 /** Pans just enough to show a card that has been selected. */

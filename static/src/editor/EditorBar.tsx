@@ -48,7 +48,10 @@ export function EditorBar({ editor, view, onView, onRun }: Props) {
 
   async function run() {
     await editor.save();
-    if (!errorsIn(editor.state.saved.problems)) return onRun();
+    if (!errorsIn(editor.state.saved.problems)) {
+      onRun();
+      return;
+    }
     onView("problems");
     toast.error("Fix the errors before running");
   }

@@ -6,6 +6,7 @@ import type { NodeType } from "../api/types";
 import { Glyph } from "../canvas/Glyph";
 import type { Catalogue } from "../document/routes";
 import { Dialog } from "../ui/Dialog";
+import { withoutMarks } from "../ui/text";
 import { SHORT_NAMES, type Choice } from "./starters";
 
 const FAMILIES: Record<NodeType["family"], string> = {
@@ -24,7 +25,7 @@ interface Entry extends Choice {
   about: string;
 }
 
-const firstSentence = (text: string) => text.split(/(?<=\.)\s/)[0]?.replaceAll("`", "") ?? "";
+const firstSentence = (text: string) => withoutMarks(text).split(/(?<=\.)\s/)[0];
 
 function entriesOf({ types, tools, workflows }: Catalogue, own: string): Entry[] {
   const nodeTypes = Object.entries(FAMILIES).flatMap(([family, group]) =>

@@ -1,6 +1,6 @@
 import { Plus, Upload, Workflow } from "lucide-react";
 import { useState } from "react";
-import { useMayEdit, useWorkflows } from "../api/catalogue";
+import { useMayEdit, useTools, useWorkflows } from "../api/catalogue";
 import { Page } from "../shell/Page";
 import { Button } from "../ui/Button";
 import { Empty, Unloaded } from "../ui/States";
@@ -12,6 +12,8 @@ import { WorkflowRow } from "./WorkflowRow";
 export function HomePage() {
   const workflows = useWorkflows();
   const mayEdit = useMayEdit();
+  // The first listing connects to each toolset, so it is better begun before a canvas needs it.
+  useTools();
   const [dialog, setDialog] = useState<"new" | "import">();
   const close = () => setDialog(undefined);
   const actions = mayEdit && (

@@ -6,7 +6,7 @@ import type { Recipe } from "../api/types";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Notice";
 import { Unloaded } from "../ui/States";
-import { count, sentence } from "../ui/text";
+import { count, sentence, withoutMarks } from "../ui/text";
 import { TypeStrip } from "./TypeStrip";
 import { useCreation } from "./useCreation";
 
@@ -42,7 +42,7 @@ function RecipeCard({ recipe }: { recipe: Recipe }) {
       </div>
       <h3>{title}</h3>
       <p className="faint" title={description}>
-        {description}
+        {withoutMarks(description)}
       </p>
       {copy.error && <Failure error={copy.error} />}
       <footer className="row">

@@ -7,7 +7,7 @@ import { Ago } from "../ui/Ago";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Badge } from "../ui/Notice";
-import { count } from "../ui/text";
+import { count, withoutMarks } from "../ui/text";
 import { DeleteDialog } from "./dialogs";
 import { exportWorkflow } from "./export";
 import { TypeStrip } from "./TypeStrip";
@@ -23,7 +23,7 @@ export function WorkflowRow({ workflow }: { workflow: WorkflowSummary }) {
         <Link className="listing-link truncate" href={`/workflows/${name}`}>
           {title}
         </Link>
-        <p className="faint truncate">{description || count(nodeCount, "node")}</p>
+        <p className="faint truncate">{withoutMarks(description) || count(nodeCount, "node")}</p>
       </div>
       <span className="listing-cell strip spare">
         <TypeStrip names={nodeTypes} small />

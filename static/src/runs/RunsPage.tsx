@@ -3,7 +3,7 @@ import { Link, useSearchParams } from "wouter";
 import { useWorkflowTitles } from "../api/catalogue";
 import { body, client } from "../api/client";
 import { usePages } from "../api/pages";
-import type { Run } from "../api/types";
+import type { RunSummary } from "../api/types";
 import { setField } from "../document/edits";
 import { Page } from "../shell/Page";
 import { Ago } from "../ui/Ago";
@@ -17,9 +17,7 @@ import type { RunStatus } from "./status";
 const FILTERS = { all: "All", waiting: "Waiting", completed: "Completed", failed: "Failed" };
 const REFRESH_MS = 4000;
 
-type Summary = Omit<Run, "output">;
-
-export const originOf = ({ test, deployment, version }: Summary) =>
+export const originOf = ({ test, deployment, version }: RunSummary) =>
   test ? "Test run" : `${deployment ?? "Deployed"} · v${version ?? "?"}`;
 
 export function RunsPage() {
@@ -76,7 +74,7 @@ export function RunsPage() {
   );
 }
 
-function RunRow({ run, title }: { run: Summary; title: string }) {
+function RunRow({ run, title }: { run: RunSummary; title: string }) {
   return (
     <li>
       <span className="listing-cell">

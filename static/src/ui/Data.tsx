@@ -45,6 +45,20 @@ function Entry({ name, value, levels }: { name: string; value: unknown; levels: 
     );
   }
   const size = Object.keys(value).length;
+  if (Array.isArray(value) && size <= SMALL && !value.some(isBranch)) {
+    return (
+      <>
+        {key}
+        <ul className="data-list">
+          {value.map((item, index) => (
+            <li key={index}>
+              <Leaf value={item} />
+            </li>
+          ))}
+        </ul>
+      </>
+    );
+  }
   const summary = (
     <>
       {key}

@@ -6,6 +6,9 @@ export function sentence(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }
 
+/** A Markdown description where only plain text is shown. */
+export const withoutMarks = (text: string) => text.replaceAll("`", "");
+
 export function duration(from: string, to: string): string {
   const ms = Math.max(0, Date.parse(to) - Date.parse(from));
   if (ms < 1000) return `${ms} ms`;
