@@ -67,8 +67,7 @@ class Call:
         return None
 
     def constant(self, name: str) -> str | None:
-        shape = self.given.get(name, ANY)
-        return shape.texts[0] if len(shape.values) == 1 and shape.texts else None
+        return self.given.get(name, ANY).only_text
 
     @property
     def item(self) -> Shape:

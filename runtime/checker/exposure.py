@@ -1,6 +1,5 @@
 """Paths on which data from a model or a signal reaches a write with no person in between."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +20,7 @@ Moment = tuple[Site, bool]
 """A node, and whether it is finishing rather than starting."""
 STAY_INSIDE = ("std/memory_", "std/read_resource")
 DATA_FIELDS = ("input", "items", "carry")
+MOST_SWEEPS = 50
 
 
 def check_exposure(flow: Flow) -> Iterator[Problem]:
@@ -70,7 +70,7 @@ class Exposure:
             return f'a write in "{name}"' if child and self.passes_input_to_a_write(child) else None
         if tool := self.catalogue.describe(name):
             return f'the write "{name}"' if tool.effect != "read" and tool.policy == "allow" else None
-        return f'"{name}", which may be a write that its policy allows'
+        return f'"{name}" (a write, unless it is marked as a read)'
 
     def passes_input_to_a_write(self, child: Workflow) -> bool:
         """Looks one workflow deep."""
@@ -83,17 +83,16 @@ class Exposure:
     def taint(self) -> dict[Origin, int]:
         """For each place that holds data, the untrusted nodes whose data can get there."""
         taint: dict[Origin, int] = {origin: self.bits.get(site, 0) for origin, site in self.untrusted()}
-        feeds = defaultdict(list)
-        for origin, destination in self.data_flows() if taint else ():
-            feeds[origin].append(destination)
+        flows = list(self.data_flows()) if taint else []
         taint["anything", None] = sum(set(taint.values()))
-        waiting = list(taint)
-        while waiting:
-            origin = waiting.pop(0)
-            for destination in feeds[origin]:
-                if taint[origin] & ~taint.get(destination, 0):
-                    taint[destination] = taint.get(destination, 0) | taint[origin]
-                    waiting.append(destination)
+        # The flows are in running order, so only data that goes back round a cycle needs another sweep.
+        for _ in range(MOST_SWEEPS):
+            before = dict(taint)
+            for origin, destination in flows:
+                if sources := taint.get(origin):
+                    taint[destination] = taint.get(destination, 0) | sources
+            if taint == before:
+                break
         return taint
 
     def untrusted(self) -> Iterator[tuple[Origin, Site]]:

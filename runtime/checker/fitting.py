@@ -8,6 +8,8 @@ from runtime.language.schemas import schema_for
 from runtime.language.shapes import ANY, Shape
 from runtime.language.wording import choose_from, closest, dotted, suggest
 
+CONTAINERS = frozenset({"object", "array"})
+
 
 class Fitting:
     def __init__(self, what: str, stray_key_code: str = "unknown-path") -> None:
@@ -22,17 +24,24 @@ class Fitting:
         if not common:
             cause = f"{self.name(path)} must be {wanted.phrase}, but it is {given.phrase}"
             yield Finding("type-mismatch", cause, _conversion(given, wanted), path=path)
-        elif given.values:
+        elif given.values and wanted.rules:
             yield from self.broken_rules(given, wanted, path)
-        elif len(common) == 1 and (given, wanted) not in self.seen:
+        elif len(common) == 1 and common <= CONTAINERS and (given, wanted) not in self.seen:
             # Shapes share their parts, and a pair is judged once so that the work stays in proportion.
             self.seen.add((given, wanted))
             if "object" in common:
                 yield from self.misfit_keys(given, wanted, path)
-            elif "array" in common:
+            else:
                 yield from self.misfits(given.items, wanted.items, (*path, 0))
 
     def misfit_keys(self, given: Shape, wanted: Shape, path: Path) -> Iterator[Finding]:
+        if not (wanted.required <= given.keys.keys() <= wanted.keys.keys()):
+            yield from self.stray_and_missing_keys(given, wanted, path)
+        for key, held in given.keys.items():
+            if key in given.required:
+                yield from self.misfits(held, wanted.at(key), (*path, key))
+
+    def stray_and_missing_keys(self, given: Shape, wanted: Shape, path: Path) -> Iterator[Finding]:
         absent = [key for key in wanted.keys if key not in given.keys]
         strays = [key for key in given.keys if key in given.required and wanted.lacks(key)]
         for key in strays:
@@ -43,16 +52,13 @@ class Fitting:
             near = closest(key, (other for other in given.keys if other not in wanted.keys))
             fix = f'Rename "{near}" to "{key}".' if near else f'Add "{key}".'
             yield Finding("type-mismatch", f'{self.name(path)} must have the key "{key}"', fix, path=path)
-        for key, held in given.keys.items():
-            if key in given.required:
-                yield from self.misfits(held, wanted.at(key), (*path, key))
 
     def broken_rules(self, given: Shape, wanted: Shape, path: Path) -> Iterator[Finding]:
         try:
-            mistakes = [schema_for(wanted.rules).error(value) for value in given.values] if wanted.rules else []
+            mistakes = [schema_for(wanted.rules).error(value) for value in given.values]
         except ValueError:
             return  # Rules of an older draft, which mean nothing apart from their schema.
-        if mistakes and all(mistakes):
+        if all(mistakes):
             fix = suggest(str(given.values[0]), wanted.texts, "Change the value, or the schema.")
             yield Finding("type-mismatch", f"{self.name(path)} is not valid: {mistakes[0]}", fix, path=path)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from runtime.checker.declarations import REDUCED_KINDS
 from runtime.checker.outline import Area, Outline, Site
@@ -15,6 +16,8 @@ from runtime.language.shapes import ANY, NULL, TEXT, Shape, either, of_data, of_
 from runtime.nodes import End
 
 ERROR = record({"code": TEXT, "message": TEXT})
+UNKNOWN_STEP = record({"output": ANY, "route": TEXT, "error": ANY})
+_route_names = lru_cache(maxsize=256)(one_of)
 
 
 class Flow:
@@ -51,11 +54,14 @@ class Flow:
         if area not in self._results:
             for site in area.reach.order:
                 self._visit(site)
-            ends = [self.output_of(site) for site in area.sites if isinstance(site.node, End)]
-            may_not_end = any([] in site.choices for site in area.sites if not isinstance(site.node, End))
-            is_known = area.is_whole and not any(site.doubts for site in area.sites)
-            self._results[area] = either(*ends, *[NULL] * may_not_end) if is_known else ANY
+            self._results[area] = self._result(area) if area.container else ANY
         return self._results[area]
+
+    def _result(self, body: Area) -> Shape:
+        if not body.is_whole or any(site.doubts for site in body.sites):
+            return ANY
+        last = [site for site in body.sites if [] in site.choices]
+        return either(*(self.output_of(site) if isinstance(site.node, End) else NULL for site in last))
 
     def _visit(self, site: Site) -> None:
         if self._errors < MAX_PROBLEMS:
@@ -89,16 +95,12 @@ class Flow:
         return self._steps[probe, routes]
 
     def _step_on(self, site: Site, routes: tuple[str, ...]) -> Shape:
-        known = {*(site.main or ()), *site.node.routes.optional, "error"}
-        if site.doubts or (site.main is not None and not known.issuperset(routes) and "next" not in routes):
-            return record({"output": ANY, "route": TEXT, "error": ANY})
-        return record(
-            {
-                "output": either(*(self.output_of(site, route) for route in routes)),
-                "route": one_of(routes) if known.issuperset(routes) else TEXT,
-                "error": either(*(ERROR if route == "error" else NULL for route in routes)),
-            }
-        )
+        are_known = all(route in (site.main or ()) or site.is_optional(route) for route in routes)
+        if site.doubts or not (are_known or site.main is None or "next" in routes):
+            return UNKNOWN_STEP
+        output = either(*[self.output_of(site, route) for route in routes])
+        error = NULL if "error" not in routes else ERROR if len(routes) == 1 else either(ERROR, NULL)
+        return record({"output": output, "route": _route_names(routes) if are_known else TEXT, "error": error})
 
     def is_written_before(self, key: str, site: Site) -> bool:
         """A container that writes the key counts for its own fields, such as `while`."""

@@ -59,22 +59,24 @@ class Inference:
             return NULL
         return self.variables.get(node.name) or self.found(node, *self.names.read(node.name), guarded)
 
-    def member(self, node: nodes.Getattr | nodes.Getitem, guarded: bool) -> Shape:
-        if isinstance(node, nodes.Getattr):
-            key = node.attr
-        elif isinstance(node.arg, nodes.Slice):
+    def attribute(self, node: nodes.Getattr, guarded: bool) -> Shape:
+        return self.member(node, node.attr, guarded)
+
+    def subscript(self, node: nodes.Getitem, guarded: bool) -> Shape:
+        if isinstance(node.arg, nodes.Slice):
             for end in node.arg.iter_child_nodes():
                 self.shape(end)
             return self.judged(operations.sliced(self.shape(node.node, guarded)))
-        else:
-            choices = self.shape(node.arg, guarded).values
-            if len(choices) != 1 or not isinstance(key := choices[0], str):
-                return operations.any_member(self.shape(node.node, guarded))
+        key = self.shape(node.arg, guarded).only_text
+        return operations.any_member(self.shape(node.node, guarded)) if key is None else self.member(node, key, guarded)
+
+    def member(self, node: nodes.Getattr | nodes.Getitem, key: str, guarded: bool) -> Shape:
         owner = node.node
-        if isinstance(owner, nodes.Name) and owner.name in ("nodes", "state") and owner.name not in self.variables:
+        if type(owner) is nodes.Name and owner.name in ("nodes", "state") and owner.name not in self.variables:
             read = self.names.node if owner.name == "nodes" else self.names.state_key
             return self.found(node, *read(key), guarded)
-        return self.found(node, *operations.member(self.shape(owner, guarded), key), guarded)
+        shape = _RULES[type(owner)](self, owner, guarded)
+        return shape.keys.get(key) or self.found(node, *operations.member(shape, key), guarded)
 
     def call(self, node: nodes.Filter | nodes.Test | nodes.Call, guarded: bool) -> Shape:
         function = function_of(node)
@@ -120,7 +122,8 @@ class Inference:
         return operations.mapping([(self.shape(pair.key), self.shape(pair.value)) for pair in node.items])
 
     def template(self, node: nodes.Template, guarded: bool) -> Shape:
-        return operations.joined([self.shape(statement) for statement in node.body])
+        parts = [self.shape(statement) for statement in node.body]
+        return parts[0] if len(parts) == 1 else operations.joined(parts)
 
     def block(self, statements: Iterable[nodes.Node]) -> None:
         """It may not run, so whatever it sets is unknown afterwards."""
@@ -167,6 +170,8 @@ _RULES: dict[type[nodes.Node], Callable[[Inference, Any, bool], Shape]] = {
     nodes.Const: lambda self, node, guarded: of_data(node.value),
     nodes.TemplateData: lambda self, node, guarded: of_data(node.data),
     nodes.Name: Inference.name,
+    nodes.Getattr: Inference.attribute,
+    nodes.Getitem: Inference.subscript,
     nodes.CondExpr: Inference.choice,
     nodes.Not: Inference.negation,
     nodes.Compare: Inference.comparison,
@@ -175,7 +180,6 @@ _RULES: dict[type[nodes.Node], Callable[[Inference, Any, bool], Shape]] = {
     nodes.If: Inference.branch,
     nodes.For: Inference.repetition,
     nodes.Assign: Inference.assignment,
-    **dict.fromkeys((nodes.Getattr, nodes.Getitem), Inference.member),
     **dict.fromkeys((nodes.Filter, nodes.Test, nodes.Call), Inference.call),
     **dict.fromkeys((nodes.And, nodes.Or), Inference.logic),
     **dict.fromkeys((nodes.Add, nodes.Sub, nodes.Mul, nodes.Div), Inference.arithmetic),

@@ -2,11 +2,23 @@
 
 from runtime.checker.findings import Finding
 from runtime.language.expressions.operators import CONVERT, ORDERINGS
-from runtime.language.shapes import ANY, BOOLEAN, LIST, MAP, NUMBER, TEXT, Shape, either, list_of, of_data, record
+from runtime.language.shapes import (
+    ANY,
+    BOOLEAN,
+    LIST,
+    MAP,
+    MAX_KNOWN_TEXT,
+    NUMBER,
+    TEXT,
+    Shape,
+    either,
+    list_of,
+    of_data,
+    record,
+)
 from runtime.language.wording import choose_from, closest
 
 Judged = Shape | Finding
-MAX_KNOWN_TEXT = 2000
 
 
 def _mismatch(symbol: str, *operands: Shape) -> Finding:
@@ -95,13 +107,12 @@ def joined(parts: list[Shape]) -> Shape:
     """Text, with as much of its start as is known. That is enough to tell a URL's host."""
     known = ""
     for part in parts:
-        if len(part.values) != 1 or not part.texts or len(known) > MAX_KNOWN_TEXT:
+        if (text := part.only_text) is None or len(known) > MAX_KNOWN_TEXT:
             return Shape(TEXT.kinds, prefix=known + part.prefix[:MAX_KNOWN_TEXT]) if known or part.prefix else TEXT
-        known += part.texts[0]
-    return of_data(known) if len(known) <= MAX_KNOWN_TEXT else TEXT
+        known += text
+    return of_data(known)
 
 
 def mapping(entries: list[tuple[Shape, Shape]]) -> Shape:
-    if all(len(key.values) == 1 and key.texts for key, _ in entries):
-        return record({key.texts[0]: value for key, value in entries})
-    return MAP
+    known = [(text, value) for key, value in entries if (text := key.only_text) is not None]
+    return record(dict(known)) if len(known) == len(entries) else MAP

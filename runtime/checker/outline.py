@@ -36,37 +36,36 @@ class Site:
     edges: dict[str, list["Site"]] = field(default_factory=dict)
     sources: list[tuple["Site", str]] = field(default_factory=list)
     body: "Area | None" = None
+    choices: list[list["Site"]] = field(default_factory=list)
+    """For each route that it can take without failing, the nodes that start."""
+    is_placed: bool = False
+    """Whether the connections say where it runs."""
 
-    @property
-    def choices(self) -> list[list["Site"]]:
-        """For each route that it can take without failing, the nodes that start."""
+    def settle(self) -> None:
+        """Call once its area is connected."""
+        self.is_placed = self.area.is_whole and self.area.by_id[self.id] is self
         if self.main is None:
             has_open_route = bool(self.doubts) or all(map(self.is_optional, self.edges))
         else:
             has_open_route = not self.main or bool(self.open_routes)
-        return [*self.edges.values(), []] if has_open_route else list(self.edges.values())
+        self.choices = [*self.edges.values(), []] if has_open_route else list(self.edges.values())
 
     @property
     def unnamed_route(self) -> str | None:
         """The route that a connection takes if it names none."""
-        if isinstance(self.node, ToolCall) or (self.main is None and not self.doubts):
+        if type(self.node) is ToolCall or (self.main is None and not self.doubts):
             return "next"
         return self.main[0] if self.main and len(self.main) == 1 else None
 
     @property
     def open_routes(self) -> list[str]:
         """Main routes with no connection. A tool's outcomes fall back on `next`."""
-        if isinstance(self.node, ToolCall) and "next" in self.edges:
+        if "next" in self.edges and type(self.node) is ToolCall:
             return []
         return [route for route in self.main or () if route not in self.edges]
 
     def is_optional(self, route: str) -> bool:
         return self.node.routes.is_optional(route)
-
-    @property
-    def is_placed(self) -> bool:
-        """Whether the connections say where it runs."""
-        return self.area.is_whole and self.area.by_id.get(self.id) is self
 
     @property
     def survives_failure(self) -> bool:
@@ -107,6 +106,7 @@ class Area:
     by_id: dict[str, Site] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     start: Site | None = None
+    has_every_id: bool = True
 
     @cached_property
     def reach(self) -> Reach:
@@ -157,13 +157,16 @@ class Outline:
         for index, node in enumerate(graph.nodes or ()):
             self._add_site(area, node, (*path, "nodes", index))
         area.start = self._find(area, graph.start)
-        area.is_whole &= area.start is not None
+        area.has_every_id = graph.nodes is not None and all(site.node.id is not None for site in area.sites)
+        area.is_whole &= area.has_every_id and area.start is not None
         for index, connection in enumerate(graph.connections):
             self._connect(area, connection, (*path, "connections", index))
         for site in area.sites:
             site.main = self._main_routes(site)
         for link in area.links:
             self._add_edge(link)
+        for site in area.sites:
+            site.settle()
         return area
 
     def _add_site(self, area: Area, node: Node, path: Path) -> None:
@@ -172,7 +175,6 @@ class Outline:
         self.sites.append(site)
         area.by_id.setdefault(site.id, site)
         self.by_id.setdefault(site.id, site)
-        area.is_whole &= node.id is not None
         if isinstance(node, Container) and node.body:
             site.body = self._area(node.body, (*path, "body"), site)
 
@@ -190,10 +192,10 @@ class Outline:
         node = site.node
         if site.doubts and not site.doubts.isdisjoint(("type", "cases", "workflow")):
             return None
-        if isinstance(node, ChildWorkflow):
+        if type(node) is ChildWorkflow:
             child = self.catalogue.workflows.get(node.workflow)
             return tuple(child.outcome_names) if child else None
-        if isinstance(node, ToolCall):
+        if type(node) is ToolCall:
             permission = self.permission(node.input.get("tool") if isinstance(node.input, dict) else None)
             tool = permission and self.catalogue.describe(permission.tool)
             return (tool.outcomes or node.routes.main) if tool else None

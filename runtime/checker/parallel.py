@@ -84,7 +84,7 @@ def _sure_clashes(area: Area, rivals: Table) -> dict[Site, Site]:
 
 
 def _multiple_ends(area: Area) -> Iterator[Problem]:
-    ends = [site for site in area.sites if isinstance(site.node, End) and not site.survives_failure]
+    ends = [site for site in area.sites if type(site.node) is End and not site.survives_failure]
     clashes = _sure_clashes(area, dict.fromkeys(ends, bits_of(ends)))
     for site, other in _each_pair_once(clashes):
         if site is other:

@@ -1,6 +1,7 @@
 """Whether the tools and hosts that a node names are permitted."""
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from runtime.checker.probe import Probe
 
 _UP_TO_THE_PATH = re.compile(r"\w+://[^/?#]*+[/?#]")
+_is_granted = lru_cache(maxsize=1024)(is_granted)
 
 
 def permitted_tools(probe: "Probe", name: Shape, path: Path) -> list[ToolPermission]:
@@ -33,7 +35,7 @@ def permitted_tools(probe: "Probe", name: Shape, path: Path) -> list[ToolPermiss
 def check_host(probe: "Probe", url: Shape, path: Path) -> None:
     hosts = probe.workflow.permissions.hosts
     known = url.texts or ([url.prefix] if _UP_TO_THE_PATH.match(url.prefix) else [])
-    if probe.flow.outline.doubts_field("permissions") or any(is_granted(each, hosts) for each in known):
+    if probe.flow.outline.doubts_field("permissions") or any(_is_granted(each, tuple(hosts)) for each in known):
         return
     if known:
         cause = f'"{excerpt(known[0])}" is not on a permitted host'

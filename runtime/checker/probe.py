@@ -116,8 +116,9 @@ class Probe:
         self.fit(shape, shape_of(schema), what, path)
 
     def fit(self, shape: Shape, wanted: Shape, what: str, path: Path, stray_key_code: str = "unknown-path") -> None:
-        for finding in Fitting(what, stray_key_code).misfits(shape, wanted):
-            self.report(finding, path)
+        if shape is not wanted and wanted is not ANY:
+            for finding in Fitting(what, stray_key_code).misfits(shape, wanted):
+                self.report(finding, path)
 
     def body(self, **given: Shape) -> Shape:
         """Checks the body, which sees these names, and gives the shape of its output."""

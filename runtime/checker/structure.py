@@ -19,7 +19,7 @@ def check_structure(outline: Outline) -> Iterator[Problem]:
             yield site.problem("duplicate-id", message, "Rename one. Ids are unique across bodies too.", ("id",))
         if site.is_placed:
             yield from _unconnected_routes(site)
-        if isinstance(site.node, End):
+        if type(site.node) is End:
             yield from _unknown_outcome(outline, site, site.node)
     for site in outline.sites:
         if site.is_placed and not site.bit & site.area.reach.reachable:
@@ -29,8 +29,9 @@ def check_structure(outline: Outline) -> Iterator[Problem]:
 
 def _check_link(outline: Outline, area: Area, link: Link) -> Iterator[Problem]:
     written = link.written
-    yield from _unknown_node(outline, area, written.source, link.source, (*link.path, "from"), link.target)
-    yield from _unknown_node(outline, area, written.to, link.target, (*link.path, "to"), link.source)
+    if written.source not in area.by_id or written.to not in area.by_id:
+        yield from _unknown_node(outline, area, written.source, link.source, (*link.path, "from"), link.target)
+        yield from _unknown_node(outline, area, written.to, link.target, (*link.path, "to"), link.source)
     if link.source and link.source.id == written.source and not outline.doubts.get(link.path):
         yield from _unknown_route(link.source, link)
 
@@ -38,7 +39,7 @@ def _check_link(outline: Outline, area: Area, link: Link) -> Iterator[Problem]:
 def _unknown_node(
     outline: Outline, area: Area, name: str | None, meant: Site | None, path: Path, beside: Site | None
 ) -> Iterator[Problem]:
-    if name is None or name in area.by_id or area.graph.nodes is None:
+    if name is None or name in area.by_id or not area.has_every_id:
         return
     if name in outline.by_id:
         message = f'"{name}" is not in the same body as this {"start" if path[-1] == "start" else "connection"}.'
@@ -51,7 +52,7 @@ def _unknown_node(
 
 def _unknown_route(site: Site, link: Link) -> Iterator[Problem]:
     route = link.written.route
-    if site.main is None or (route is None and site.unnamed_route):
+    if site.main is None or route in site.main or (route is None and site.unnamed_route):
         return
     fallback = ["next"] if isinstance(site.node, ToolCall) else []
     known = list(dict.fromkeys([*site.main, *fallback, *site.node.routes.optional, "error"]))

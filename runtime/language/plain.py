@@ -55,25 +55,40 @@ class _Copier:
 
     def copy(self, value: Json, depth: int) -> Json:
         kind = type(value)
-        self.room -= len(value) + ENTRY_SIZE if kind is str else ENTRY_SIZE
-        if self.room < -ENTRY_SIZE:
+        if kind is str:
+            self.room -= len(value)
+        elif kind is int or kind is float:
+            checked_number(value)
+        elif value is not None and kind is not bool:
+            if depth >= MAX_DEPTH:
+                raise ValueFault(f"the data is nested more than {MAX_DEPTH} levels deep", "Flatten it.")
+            value = self.map(value, depth + 1) if kind is dict else self.other(value, depth + 1)
+        if self.room < 0:
             raise too_large()
-        if kind is str or kind is bool or value is None:
-            return value
-        if kind is int or kind is float:
-            return checked_number(value)
-        if depth >= MAX_DEPTH:
-            raise ValueFault(f"the data is nested more than {MAX_DEPTH} levels deep", "Flatten it.")
-        if kind is list or isinstance(value, list | tuple):
-            return [self.copy(item, depth + 1) for item in value]
-        if kind is dict or isinstance(value, Mapping):
-            return {self.key(key): self.copy(item, depth + 1) for key, item in value.items()}
-        raise ValueFault(f"a {kind.__name__} is not JSON data", "Use text, numbers, booleans, null, lists and maps.")
+        return value
 
-    def key(self, key: object) -> str:
-        text = key if type(key) is str else key_text(key)
-        self.room -= len(text)
-        return text
+    def map(self, value: Mapping[object, Json], depth: int) -> Json:
+        copied, size = {}, 0
+        for written, item in value.items():
+            key = written if type(written) is str else key_text(written)
+            # Most entries are text, and a call for each would double the cost of a copy.
+            if type(item) is str:
+                size += ENTRY_SIZE + len(key) + len(item)
+                copied[key] = item
+            else:
+                size += ENTRY_SIZE + len(key)
+                copied[key] = self.copy(item, depth)
+        self.room -= size
+        return copied
+
+    def other(self, value: object, depth: int) -> Json:
+        if isinstance(value, list | tuple):
+            self.room -= ENTRY_SIZE * len(value)
+            return [self.copy(item, depth) for item in value] if self.room >= 0 else None
+        if isinstance(value, Mapping):
+            return self.map(value, depth)
+        fix = "Use text, numbers, booleans, null, lists and maps."
+        raise ValueFault(f"a {type(value).__name__} is not JSON data", fix)
 
 
 def copy_json(value: object) -> Json:
@@ -82,8 +97,11 @@ def copy_json(value: object) -> Json:
 
 def copy_items(items: Iterable[Json]) -> list[Json]:
     """Stops drawing on `items` as soon as they are too large."""
-    copier = _Copier()
-    return [copier.copy(item, 1) for item in items]
+    copier, copied = _Copier(), []
+    for item in items:
+        copier.room -= ENTRY_SIZE
+        copied.append(copier.copy(item, 1))
+    return copied
 
 
 def plain(value: object) -> Json:

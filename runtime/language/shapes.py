@@ -12,6 +12,7 @@ ALL_KINDS = frozenset({"string", "number", "boolean", "array", "object", "null"}
 MAX_DEPTH = 8
 """Shapes are combined this deep. Below that they are unknown."""
 MAX_VALUES = 100
+MAX_KNOWN_TEXT = 2000
 
 
 @dataclass(slots=True, eq=False)
@@ -46,6 +47,10 @@ class Shape:
         """The texts that it can be, or none if that is not known."""
         return [value for value in self.values if isinstance(value, str)]
 
+    @property
+    def only_text(self) -> str | None:
+        return self.values[0] if len(self.values) == 1 and type(self.values[0]) is str else None
+
     def at(self, key: str) -> "Shape":
         return self.keys.get(key) or self.rest or ANY
 
@@ -78,15 +83,20 @@ def one_of(values: Iterable[Json]) -> Shape:
 
 
 def of_data(value: Json) -> Shape:
-    if isinstance(value, dict):
+    if type(value) is dict:
         return record({key: of_data(item) for key, item in value.items()})
-    if isinstance(value, list):
+    if type(value) is list:
         return list_of(either(*map(of_data, value)))
+    return TEXT if type(value) is str and len(value) > MAX_KNOWN_TEXT else _of_scalar(value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _of_scalar(value: Json) -> Shape:
     return NULL if value is None else Shape(_KINDS_OF[type(value)], values=(value,))
 
 
 def either(*shapes: Shape, depth: int = 0) -> Shape:
-    distinct = tuple(dict.fromkeys(shapes))
+    distinct = tuple(dict.fromkeys(shapes)) if len(shapes) > 1 else shapes
     if len(distinct) == 1:
         return distinct[0]
     return ANY if not distinct or ANY in distinct or depth > MAX_DEPTH else _either(distinct, depth + 1)

@@ -21,6 +21,8 @@ _FIXES = {
     "tab character": "Indent with spaces, not tabs.",
     "mapping values are not allowed": 'Quote text that holds ": ", and line up the keys of one map.',
     "expected ','": "Close the bracket, and quote any text inside it that holds , : [ ] { or }.",
+    "unexpected ':'": "Put a value after the colon, or quote the text that holds it.",
+    "nesting depth": "Flatten it: it is nested too deeply.",
     "escape": "Use single quotes around text with backslashes.",
     "end of stream": "Close the quote.",
 }

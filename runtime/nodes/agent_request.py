@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
+_SPENT = {"messages": list_of(MAP), "usage": record(dict.fromkeys(Usage.__annotations__, NUMBER))}
+_QUESTION = record({"question": TEXT, "callId": TEXT})
+_EXHAUSTED = record({"reply": NULL} | _SPENT)
+
 
 class ModelChoice(Part):
     role: Name = Field("general", description="A role that the operator has mapped to a model.")
@@ -49,18 +53,15 @@ class AgentRequest(Node):
         return turns.handed_back(step) if step.record.conversation else step.evaluate(self.input)
 
     def check(self, probe: "Probe") -> None:
-        probe.require(probe.value(self.history, "history"), HISTORY_SHAPE, '"history"', "history")
+        if self.history is not None:
+            probe.require(probe.value(self.history, "history"), HISTORY_SHAPE, '"history"', "history")
         tools = default_tools(self, probe.workflow.permissions.tools) if self.tools is None else []
         for index, name in enumerate(self.tools or ()):
             tools += probe.permitted(one_of([name]), "tools", index)
         probe.tools = [] if "tool" in probe.site.edges else tools
-        spent = {"messages": list_of(MAP), "usage": record(dict.fromkeys(Usage.__annotations__, NUMBER))}
-        probe.output = record({"reply": TEXT if self.reply_schema is None else shape_of(self.reply_schema)} | spent)
-        probe.outputs = {
-            "tool": record({"tool": one_of(tool.name for tool in tools), "arguments": MAP, "callId": TEXT}),
-            "ask": record({"question": TEXT, "callId": TEXT}),
-            "exhausted": record({"reply": NULL} | spent),
-        }
+        probe.output = record({"reply": TEXT if self.reply_schema is None else shape_of(self.reply_schema)} | _SPENT)
+        call = record({"tool": one_of(tool.name for tool in tools), "arguments": MAP, "callId": TEXT})
+        probe.outputs = {"tool": call, "ask": _QUESTION, "exhausted": _EXHAUSTED}
 
     def run(self, step: "StepContext") -> Finished:
         return turns.converse(self, step)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Literal
+from functools import lru_cache, reduce
+from typing import Literal, cast
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
 from jinja2.lexer import TOKEN_STRING, Lexer, Token
@@ -20,6 +20,7 @@ MAX_NESTING = 50
 MAX_PARTS = 10_000
 MAX_NESTED_LOOPS = 10
 MAX_BRANCHES = 200
+SHORT = 500
 
 _STATEMENTS = (nodes.Template, nodes.Output, nodes.If, nodes.For, nodes.Assign)
 _METHOD_FIXES = {
@@ -30,6 +31,7 @@ _METHOD_FIXES = {
     "append": "x + [item]",
 }
 _OTHER_LANGUAGES = {"{{": "{template: …}", "&&": "and", "||": "or", "===": "==", "!==": "!=", "?": "a if test else b"}
+_PLAIN_PATH = re.compile(r"(?:input|state|nodes|item|output)(?:\.[A-Za-z_][A-Za-z0-9_]*)*")
 _ESCAPE = re.compile(r"\\(?:([\\'\"nrt\n]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9a-fA-F]{2})|(.))", re.DOTALL)
 
 
@@ -57,16 +59,19 @@ class _Syntax(Environment):
 _SYNTAX = _Syntax()
 
 
-@lru_cache(maxsize=16_384)
 def parse(form: Form, source: str) -> nodes.Node:
     """The tree is shared between callers: never change it."""
+    return (_parse_short if len(source) <= SHORT else _parse_long)(form, source)
+
+
+def _parse(form: Form, source: str) -> nodes.Node:
     if len(source) > MAX_LENGTH[form]:
         raise ValueFault(f"it is longer than {MAX_LENGTH[form]:,} characters", "Split it up, or use a code node.")
     try:
         tree = _read(form, source)
     except TemplateSyntaxError as error:
         where = f" on its line {error.lineno}" if "\n" in source.strip() else ""
-        cause = excerpt(error.message or "", 200).replace("end of template", "end").rstrip(".")
+        cause = excerpt(error.message or "", 200).replace("'end of template'", "end").rstrip(".")
         raise ValueFault(cause + where, _syntax_fix(form, source)) from None
     except RecursionError:
         raise _too_complex() from None
@@ -76,9 +81,19 @@ def parse(form: Form, source: str) -> nodes.Node:
     return tree
 
 
+# Typing leaves an entry behind for each keystroke, so only a few long ones are kept.
+_parse_short, _parse_long = lru_cache(maxsize=8192)(_parse), lru_cache(maxsize=256)(_parse)
+
+
 def _read(form: Form, source: str) -> nodes.Node:
     if form == "template":
         return Parser(_SYNTAX, source).parse()
+    if _PLAIN_PATH.fullmatch(source):
+        # Most expressions are no more than this, and Jinja takes ten times as long over one.
+        root, *keys = source.split(".")
+        return reduce(
+            lambda owner, key: nodes.Getattr(owner, key, "load"), keys, cast(nodes.Expr, nodes.Name(root, "load"))
+        )
     parser = Parser(_SYNTAX, source, state="variable")
     tree = parser.parse_expression()
     if not parser.stream.eos:

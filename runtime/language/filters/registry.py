@@ -34,11 +34,15 @@ class Parameter:
     types: frozenset[type] | None
 
     @property
+    def wants_only_text(self) -> bool:
+        return self.types is not None and str in self.types and list not in self.types
+
+    @property
     def kinds(self) -> frozenset[str] | None:
         """The JSON types that `convert` may accept."""
         if self.types is None:
             return None
-        also = {str: ("integer", "number"), int: ("number",), list: ("object",)}
+        also = {str: ("integer", "number") if self.wants_only_text else (), int: ("number",), list: ("object",)}
         return frozenset(kind for wanted in self.types for kind in (KINDS[wanted], *also.get(wanted, ())))
 
     def convert(self, value: Json, owner: str) -> Json:
@@ -48,7 +52,7 @@ class Parameter:
         value = defined(value)
         if type(value) is float and int in self.types and value.is_integer():
             return int(value)
-        if type(value) in (int, float) and str in self.types:
+        if type(value) in (int, float) and self.wants_only_text:
             return as_text(value)
         if type(value) is dict and list in self.types:
             return list(value)

@@ -89,7 +89,7 @@ def center(text: str, width: int = 80) -> str:
 
 @FILTERS.declare()
 def indent(text: str, width: int | str = 4, first: bool = False, blank: bool = False) -> str:
-    """Indents each line after the first. `'a\\nb' | indent(2)` → `"a\\n  b"`"""
+    """Indents each line after the first. `'a\\nb' | indent(1)` → `"a\\n b"`"""
     reserve((len(text.splitlines()) + 1) * (len(width) if isinstance(width, str) else width))
     return filters.do_indent(text, width, first, blank)
 
