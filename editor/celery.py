@@ -9,15 +9,15 @@ from kombu.exceptions import KombuError
 logger = logging.getLogger(__name__)
 
 DRIVE_RUN = "flowyard.drive"
+# Leases and the scheduler bring back lost work, so Redis need not keep track of what was delivered.
+_REDIS_OPTIONS = {"socket_connect_timeout": 2, "ack_emulation": False}
 
 app = Celery("flowyard", set_as_current=False, fixups=[])
 app.conf.update(
     broker_url="memory://localhost" if settings.EMBEDDED else settings.REDIS_URL,
-    broker_transport_options={"polling_interval": 0.005} if settings.EMBEDDED else {"socket_connect_timeout": 2},
+    broker_transport_options={"polling_interval": 0.005} if settings.EMBEDDED else _REDIS_OPTIONS,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    # Leases and the scheduler bring back lost work, so the broker need not keep track of what was delivered.
-    task_queues={"runs": {"routing_key": "runs", "no_ack": True}},
     task_default_queue="runs",
     task_ignore_result=True,
     task_publish_retry=False,

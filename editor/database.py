@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
-from django.db.backends.utils import CursorWrapper
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -45,8 +45,13 @@ def reconnecting() -> Iterator[None]:
         _thread.used_at = time.monotonic()
 
 
-def sql(statement: str, *parameters: object) -> CursorWrapper:
+def sql(statement: str, *parameters: object) -> Any:
     """For the few statements that every run makes, which the ORM takes longer to write than the database to answer."""
-    cursor = connection.cursor()
-    cursor.execute(statement, parameters)  # type: ignore[arg-type]
-    return cursor
+    if settings.EMBEDDED:
+        return connection.cursor().execute(statement, parameters)  # type: ignore[arg-type]
+    from psycopg import Cursor
+
+    connection.ensure_connection()
+    # Django's own cursor never prepares a statement, so PostgreSQL would plan each one afresh.
+    with connection.wrap_database_errors:
+        return Cursor(connection.connection).execute(statement, parameters, prepare=True)

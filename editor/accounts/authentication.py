@@ -5,14 +5,13 @@ from collections.abc import Awaitable
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db import connection
 from django.http import HttpRequest
 from ninja.security.http import HttpAuthBase
 from ninja.utils import check_csrf
 
 from editor.accounts.actors import Actor
 from editor.accounts.models import Membership, token_digest
-from editor.database import in_database
+from editor.database import in_database, sql
 from editor.problems import Refusal
 
 # Every API call runs this, and the ORM takes several times longer to write it than the database to answer.
@@ -30,9 +29,7 @@ class ApiRequest(HttpRequest):
 
 
 def actor_for_token(token: str) -> Actor | None:
-    with connection.cursor() as cursor:
-        cursor.execute(_TOKEN_OWNER, [token_digest(token)])
-        row = cursor.fetchone()
+    row = sql(_TOKEN_OWNER, token_digest(token)).fetchone()
     return Actor(*row) if row else None
 
 
