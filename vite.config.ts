@@ -1,18 +1,32 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { defineConfig, type Plugin } from "vite";
 
 // Django's templates name these files, so they keep their names. The rest is hashed.
 const STABLE = ["app.css", "auth.css", "tokens.css"];
 
+// The server sends a file's .gz twin when there is one.
+const precompress: Plugin = {
+  name: "precompress",
+  writeBundle({ dir }, bundle) {
+    for (const [name, file] of Object.entries(bundle)) {
+      const content = file.type === "chunk" ? file.code : file.source;
+      if (/\.(js|css)$/.test(name)) writeFileSync(`${dir}/${name}.gz`, gzipSync(content, { level: 9 }));
+    }
+  },
+};
+
 export default defineConfig({
   root: "static",
   base: "./",
-  plugins: [react()],
+  plugins: [react(), precompress],
   build: {
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
     rolldownOptions: {
+      checks: { moduleLevelDirective: false },
       input: {
         app: "static/src/main.tsx",
         auth: "static/src/styles/auth.css",

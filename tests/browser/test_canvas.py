@@ -81,6 +81,33 @@ def test_adding_a_tool_permits_it_and_shows_its_arguments(cluster, page):
     assert document["nodes"][1]["input"] == {"tool": "memory_get", "arguments": {"key": "greeting"}}
 
 
+def test_fields_can_be_named_and_switched_between_modes_without_losing_their_text(cluster, page):
+    page.goto(create_workflow(cluster, "fielded", sets("a")))
+    card(page, "a").click()
+    press(page, "Add field")
+    box(page, "Field name").fill("a/total")
+    page.keyboard.press("Tab")
+    box(page, "a/total").fill("[1, 2]")
+    page.get_by_label("Mode of a/total").select_option("Expression")
+    box(page, "a/total").fill("1 + 2")
+    expect_saved(page)
+    assert draft_of(cluster, "fielded")["document"]["nodes"][0]["input"] == {"a/total": {"expr": "1 + 2"}}
+
+    page.get_by_label("Mode of a/total").select_option("Fixed")
+    expect_saved(page)
+    assert draft_of(cluster, "fielded")["document"]["nodes"][0]["input"] == {"a/total": [1, 2]}
+
+
+def test_taking_away_an_agents_last_tool_leaves_it_none_rather_than_all(cluster, page):
+    agent = {"id": "agent", "type": "agent-request", "tools": ["recall"]}
+    permissions = {"tools": [{"id": "recall", "tool": "std/memory_get"}]}
+    page.goto(create_workflow(cluster, "toolless", [agent], permissions=permissions))
+    card(page, "agent").click()
+    press(page, "Remove Tools 1")
+    expect_saved(page)
+    assert draft_of(cluster, "toolless")["document"]["nodes"][0]["tools"] == []
+
+
 def test_nodes_can_be_moved_made_the_start_and_deleted(cluster, page):
     links = [{"from": "a", "to": "b"}, {"from": "b", "to": "c"}]
     layout = {"a": [0, 0], "b": [300, 0], "c": [600, 0]}

@@ -1,7 +1,5 @@
 """The pages around the canvas."""
 
-import gzip
-
 from playwright.sync_api import expect
 
 from tests.browser.pages import add_node, box, card, draft_of, expect_saved, press, sign_in
@@ -71,9 +69,8 @@ def test_the_theme_is_remembered_and_signing_out_ends_the_session(cluster, open_
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
 
-def test_the_canvas_opens_within_its_script_budget(cluster, page):
-    scripts = []
-    page.on("request", lambda request: request.resource_type == "script" and scripts.append(request.url))
+def test_the_canvas_opens_within_its_script_budget(page):
     page.goto("/workflows/schedule-meeting")
     expect(card(page, "extract")).to_be_visible()
-    assert 0 < sum(len(gzip.compress(page.request.get(url).body())) for url in scripts) < SCRIPT_BUDGET
+    loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.toJSON())")
+    assert 0 < sum(entry["encodedBodySize"] for entry in loaded if entry["name"].endswith(".js")) < SCRIPT_BUDGET

@@ -51,6 +51,28 @@ def test_markup_and_long_words_stay_text_and_fit_the_screen(cluster, phone):
     expect(notice).to_be_hidden()
 
 
+def test_consent_shows_the_exact_call_and_runs_it_as_edited(cluster, phone):
+    call = {"tool": "std/memory_append", "arguments": {"key": "notes", "value": "as proposed"}}
+    permissions = {"tools": [{"tool": "std/memory_append", "consent": "ask"}]}
+    run = run_node(cluster, "consent", {"type": "tool-call", "input": call}, permissions=permissions)
+
+    consent = request_card(phone, "Tool consent")
+    expect(consent.get_by_role("region", name="Call")).to_contain_text("as proposed")
+    press(consent, "Edit")
+    box(consent, "Value").fill("[unclosed")
+    press(consent, "Approve")
+    expect(consent.get_by_role("alert")).to_contain_text("Not applied")
+    box(consent, "Value").fill("as edited")
+    press(consent, "Approve")
+
+    expect(consent).to_be_hidden()
+    assert cluster.api().get(f"/runs/{run}?wait=30").json()["status"] == "completed"
+    [sent] = [
+        each for each in cluster.api().get(f"/runs/{run}/events").json()["items"] if each["type"] == "call.started"
+    ]
+    assert sent["arguments"] == {"key": "notes", "value": "as edited"}
+
+
 def test_an_answer_that_comes_second_is_told_so(cluster, phone, expected_errors):
     expected_errors.append("409")
     run = run_node(cluster, "raced", {"type": "approval", "input": {"title": "Ship it?"}}, ["approved", "declined"])

@@ -48,8 +48,8 @@ def test_a_newcomer_approves_one_meeting_on_the_canvas_and_declines_one_in_the_i
     with (
         ModelServer(meeting_script("Design review", go_on) + meeting_script("Budget talk")) as model,
         Cluster(mode, tmp_path, {"OPENAI_API_KEY": "a-key-for-tests", "OPENAI_BASE_URL": model.url}) as cluster,
+        open_page(cluster) as page,
     ):
-        page = open_page(cluster)
         become_first_admin(page, cluster)
         ask_for_a_meeting(page, "Set up a design review")
         expect(page.get_by_text("Pinned")).to_have_count(0)
@@ -87,8 +87,7 @@ def test_a_newcomer_approves_one_meeting_on_the_canvas_and_declines_one_in_the_i
 
 
 def test_with_no_model_the_example_runs_on_pins_and_books_the_arguments_as_edited(tmp_path, open_page):
-    with Cluster("embedded", tmp_path) as cluster:
-        page = open_page(cluster)
+    with Cluster("embedded", tmp_path) as cluster, open_page(cluster) as page:
         become_first_admin(page, cluster)
         expect(card(page, "extract")).to_contain_text("Pinned")
         expect(card(page, "propose")).to_contain_text("Pinned")
@@ -123,9 +122,10 @@ def test_the_canvas_catches_up_after_a_reload_and_after_a_server_restart(cluster
     # Offline, the page misses what happens next and must fetch it from the journal.
     page.context.set_offline(True)
     cluster.start()
-    [question] = cluster.api().get("/inbox").json()["items"]
+    run = page.url.partition("?run=")[2]
+    [question] = cluster.api().get(f"/inbox?run={run}").json()["items"]
     cluster.api().post(f"/inbox/{question['id']}/answer", json={"decision": "submit", "value": "team@example.com"})
-    assert cluster.api().get(f"/runs/{question['run']}?wait=30").json()["status"] == "waiting"
+    assert cluster.api().get(f"/runs/{run}?wait=30").json()["status"] == "waiting"
     page.context.set_offline(False)
 
     press(request_card(page, "Approval: Book “Design review”?"), "Approve")

@@ -17,7 +17,7 @@ import type { Diagram } from "./diagram";
 import { cardNodes, linkEdges, type CardNode, type LinkEdge, type Marks } from "./elements";
 import { GRID } from "./geometry";
 import { LinkView } from "./LinkView";
-import { MIN_ZOOM, useFirstFit, useKeepInView, ZoomControls } from "./viewport";
+import { Far, MIN_ZOOM, useFirstFit, useIsFar, useKeepInView, ZoomControls } from "./viewport";
 
 export interface CanvasEdits {
   move: (positions: [string, Position][]) => void;
@@ -43,7 +43,11 @@ const DELETE_KEYS = ["Backspace", "Delete"];
 
 export function Canvas({ diagram, marks, selected, onSelect, edits, children }: Props) {
   const { nodes, setNodes, edges, setEdges } = useElements(diagram, marks, selected);
+  // Starting far out spares a large graph from being drawn in full before it is fitted.
+  const [firstView] = useState({ x: 0, y: 0, zoom: nodes.length > 0 ? MIN_ZOOM : 1 });
   const isFitted = useFirstFit();
+  const isFar = useIsFar();
+  const [isMoving, setMoving] = useState(false);
   const hasRun = useTrace((trace) => trace.status !== undefined);
   useKeepInView(selected === undefined ? undefined : diagram.cards.get(selected));
 
@@ -57,6 +61,8 @@ export function Canvas({ diagram, marks, selected, onSelect, edits, children }: 
         const selections = changes.getByType("select");
         if (selections.length > 0) onSelect(selections.findLast((change) => change.selected)?.id);
       },
+      onMoveStart: () => setMoving(true),
+      onMoveEnd: () => setMoving(false),
       onEdgesChange: (changes: EdgeChangeset<LinkEdge>) => setEdges((before) => changes.applyTo(before)),
       onDelete: (gone: { nodes: CardNode[]; edges: LinkEdge[] }) => edits?.remove(idsOf(gone.nodes), idsOf(gone.edges)),
       onConnectEnd(event: MouseEvent | TouchEvent, { fromHandle, toNode }: FinalConnectionState) {
@@ -68,31 +74,40 @@ export function Canvas({ diagram, marks, selected, onSelect, edits, children }: 
   );
 
   return (
-    <div className="canvas" data-run={hasRun || undefined} data-editable={edits && true}>
-      <ReactFlow
-        nodes={nodes}
-        edges={edges}
-        nodeTypes={NODE_TYPES}
-        edgeTypes={EDGE_TYPES}
-        {...handlers}
-        nodesDraggable={!!edits}
-        nodesConnectable={!!edits}
-        deleteKeyCode={edits ? DELETE_KEYS : null}
-        connectOnClick={false}
-        selectNodesOnDrag={false}
-        selectionKeyCode={null}
-        multiSelectionKeyCode={null}
-        connectionLineType={ConnectionLineType.SmoothStep}
-        snapToGrid
-        snapGrid={SNAP}
-        minZoom={MIN_ZOOM}
-        maxZoom={1.75}
-        panOnScroll
-        zoomOnDoubleClick={false}
-        style={isFitted ? undefined : { opacity: 0 }}
-      >
-        <Background gap={2 * GRID} size={1.4} />
-      </ReactFlow>
+    <div
+      className="canvas"
+      data-run={hasRun || undefined}
+      data-editable={edits && true}
+      data-moving={isMoving || undefined}
+      data-far={isFar || undefined}
+    >
+      <Far value={isFar}>
+        <ReactFlow
+          nodes={nodes}
+          edges={edges}
+          nodeTypes={NODE_TYPES}
+          edgeTypes={EDGE_TYPES}
+          {...handlers}
+          nodesDraggable={!!edits}
+          nodesConnectable={!!edits}
+          deleteKeyCode={edits ? DELETE_KEYS : null}
+          connectOnClick={false}
+          selectNodesOnDrag={false}
+          selectionKeyCode={null}
+          multiSelectionKeyCode={null}
+          connectionLineType={ConnectionLineType.SmoothStep}
+          snapToGrid
+          snapGrid={SNAP}
+          defaultViewport={firstView}
+          minZoom={MIN_ZOOM}
+          maxZoom={1.75}
+          panOnScroll
+          zoomOnDoubleClick={false}
+          style={isFitted ? undefined : { opacity: 0 }}
+        >
+          {!isFar && <Background gap={2 * GRID} size={1.6} />}
+        </ReactFlow>
+      </Far>
       <ZoomControls />
       {children}
     </div>

@@ -18,7 +18,8 @@ export function arrange(heights: Map<string, number>, connections: Connection[])
   const cards = ranked(heights, connections);
   const columns = Math.max(...cards.map(({ column }) => column)) + 1;
   const depth = Math.max(...cards.map(({ bottom }) => bottom)) + BAND_GAP;
-  const perBand = Math.max(FEWEST_COLUMNS, Math.round(Math.sqrt((SCREEN_SHAPE * columns * depth) / COLUMN)));
+  const bestWidth = Math.max(FEWEST_COLUMNS, Math.sqrt((SCREEN_SHAPE * columns * depth) / COLUMN));
+  const perBand = Math.ceil(columns / Math.max(1, Math.round(columns / bestWidth)));
   const positions = new Map<string, Position>();
   let y = 0;
   for (let first = 0; first < columns; first += perBand) {

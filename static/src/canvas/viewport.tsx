@@ -1,13 +1,18 @@
-import { getViewportForBounds, useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
+import { getViewportForBounds, useReactFlow, useReactFlowStoreApi, useViewportStore } from "@xyflow/react";
 import { Minus, Plus, Scan } from "lucide-react";
-import { useEffect, useEffectEvent, useLayoutEffect } from "react";
+import { createContext, useEffect, useEffectEvent, useLayoutEffect } from "react";
 import { IconButton } from "../ui/Button";
 import type { Card } from "./diagram";
 
 export const MIN_ZOOM = 0.1;
+const FAR_ZOOM = 0.3;
 const FIT = { minZoom: MIN_ZOOM, maxZoom: 1.15, padding: { x: "44px", top: "84px", bottom: "84px" } } as const;
 const GLIDE = { duration: 220, interpolate: "linear" } as const;
 const MARGIN = 56;
+
+/** So far out that no text could be read. Cards are then plain blocks, which keeps hundreds of them quick. */
+export const Far = createContext(false);
+export const useIsFar = () => useViewportStore(({ transform: [, , zoom] }) => zoom < FAR_ZOOM);
 
 /** Lets a panel that has just opened take its room, and React Flow notice, before the view moves. */
 const afterLayout = (act: () => void) => requestAnimationFrame(() => requestAnimationFrame(act));

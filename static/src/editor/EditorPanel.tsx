@@ -1,4 +1,4 @@
-import { ExternalLink, PinOff, Play, Trash2 } from "lucide-react";
+import { ArrowRightFromLine, ExternalLink, PinOff, Trash2 } from "lucide-react";
 import { useLocation } from "wouter";
 import type { Draft, Problem, Run } from "../api/types";
 import type { Marks } from "../canvas/elements";
@@ -63,7 +63,7 @@ function EditableNode({ node, document, saved, marks, commands, run, onSelect }:
       {document.start !== node.id && (
         <IconButton
           label="Make this the start"
-          icon={Play}
+          icon={ArrowRightFromLine}
           onClick={() => commands.setWorkflowField("start", node.id)}
         />
       )}

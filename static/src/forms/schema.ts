@@ -21,6 +21,8 @@ export interface Schema {
   "x-mode"?: Mode;
   /** Offered, but not enforced. */
   "x-choices"?: string[];
+  /** What a list means when it is left out, where that is not the same as empty. */
+  "x-unset"?: string;
 }
 
 export type Mode = "fixed" | "fields" | "expr" | "template";

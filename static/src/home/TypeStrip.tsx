@@ -6,7 +6,9 @@ const MOST = 5;
 /** The kinds of node in a workflow, as a short chain of their marks. Plain logic says least, so it goes first. */
 export function TypeStrip({ names, small }: { names: string[]; small?: boolean }) {
   const known = useNodeTypes().data;
-  const types = [...new Set(names)].flatMap((name) => known?.get(name) ?? []);
+  const types = [...new Set(names)]
+    .flatMap((name) => known?.get(name) ?? [])
+    .sort((a, b) => Number(a.type === "end") - Number(b.type === "end"));
   const telling = types.toSorted((a, b) => Number(a.family === "logic") - Number(b.family === "logic")).slice(0, MOST);
   return (
     <span className="type-strip" aria-hidden>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Request } from "../api/types";
 import { Ago } from "../ui/Ago";
 import { Data } from "../ui/Data";
+import { Fold } from "../ui/Fold";
 import { Notice } from "../ui/Notice";
 import { Acknowledgement, Decision, DoubtChoice, Reply } from "./answers";
 import { Call } from "./Call";
@@ -21,7 +22,7 @@ const KINDS = {
 /** A request of any kind, open or closed, in the inbox or beside the canvas. */
 export function RequestCard({ request, origin }: { request: Request; origin?: ReactNode }) {
   const { name, icon: Icon, Form } = KINDS[request.kind];
-  const { title, details, status } = request;
+  const { title, status } = request;
   const isOpen = status === "open";
   const tone = !isOpen
     ? "neutral"
@@ -42,11 +43,7 @@ export function RequestCard({ request, origin }: { request: Request; origin?: Re
       <div className="request-body stack">
         <div className="stack tight">
           <h3 className="prose">{title}</h3>
-          {typeof details === "string" ? (
-            <p className="request-details prose">{details}</p>
-          ) : (
-            details != null && <Data value={details} />
-          )}
+          <Details request={request} />
           {isOpen && <Terms request={request} />}
         </div>
         {isOpen && request.canAnswer ? (
@@ -60,6 +57,22 @@ export function RequestCard({ request, origin }: { request: Request; origin?: Re
         )}
       </div>
     </article>
+  );
+}
+
+function Details({ request: { kind, details } }: { request: Request }) {
+  if (details == null) return null;
+  const given =
+    typeof details === "string" ? <p className="request-details prose">{details}</p> : <Data value={details} />;
+  if (kind !== "in-doubt") return given;
+  return (
+    <>
+      <p className="request-details">
+        This call was sent, but no reply was recorded, so it may or may not have taken effect. Look in the other system,
+        then say what you found.
+      </p>
+      <Fold summary={<span className="caption">What went wrong</span>}>{given}</Fold>
+    </>
   );
 }
 

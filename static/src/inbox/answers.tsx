@@ -161,10 +161,6 @@ export function DoubtChoice({ request }: Props) {
   return (
     <AnswerForm error={error} buttons={button} onSubmit={submit}>
       <Call tool={request.tool} value={request.arguments} />
-      <p>
-        This call was sent, but no reply was recorded, so it may or may not have taken effect. Look in the other system,
-        then say what you found.
-      </p>
       <div className="choices" role="radiogroup" aria-label="What happened">
         {Object.entries(DOUBT_CHOICES).map(([name, { title, hint }]) => (
           <label key={name}>

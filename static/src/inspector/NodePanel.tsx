@@ -33,6 +33,7 @@ export function NodePanel({ document, node, run, actions, notices, footer, onCha
       icon={<Glyph type={type} />}
       title={labelOf(node)}
       subtitle={`${type?.title ?? node.type} · ${node.id}`}
+      wide={tab === "settings" && (node.type === "code" || "body" in node)}
       actions={actions}
       footer={footer}
       onClose={onClose}

@@ -9,6 +9,7 @@ interface Props {
   icon: ReactNode;
   title: string;
   subtitle: ReactNode;
+  wide?: boolean;
   actions?: ReactNode;
   /** Below the scrolling part, where it can come and go without moving the field being typed in. */
   footer?: ReactNode;
@@ -17,9 +18,9 @@ interface Props {
 }
 
 /** The panel beside the canvas. React Flow leaves alone the keys pressed inside `nokey`, so Backspace here is safe. */
-export function Panel({ name, icon, title, subtitle, actions, footer, onClose, children }: Props) {
+export function Panel({ name, icon, title, subtitle, wide, actions, footer, onClose, children }: Props) {
   return (
-    <aside className="panel nokey" aria-label={name ?? title}>
+    <aside className="panel nokey" data-wide={wide} aria-label={name ?? title}>
       <header className="row">
         <span className="panel-icon">{icon}</span>
         <div className="grow">

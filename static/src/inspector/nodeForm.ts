@@ -58,7 +58,7 @@ const SELDOM_SET = [
   "excludeInvoker",
 ];
 /** The fields that lead a form, in this order. */
-const LEADING = ["workflow", "outcome", "prompt", "input"];
+const LEADING = ["workflow", "outcome", "prompt", "input", "items", "signal", "while"];
 
 export interface NodeForm {
   main: [string, Schema][];
@@ -92,7 +92,7 @@ function choices(document: JsonMap, node: DocumentNode, { tools, workflows }: Ca
   const tool = tools.find(({ name }) => name === toolOf(document, node));
   return {
     tool: { enum: [...names, ...others], description: tool?.description },
-    tools: { items: { type: "string", enum: names } },
+    tools: { items: { type: "string", enum: names }, "x-unset": "All permitted" },
     arguments: tool && { ...readSchema(tool.inputSchema), title: "Arguments", description: undefined },
     outcome: { "x-choices": asList(document.outcomes).map(asText) },
     workflow: { "x-choices": workflows.map(({ name }) => name).filter((name) => name !== document.name) },

@@ -92,7 +92,9 @@ export function ErrorNotice({ error }: { error: StepError }) {
   return (
     <Notice tone="danger">
       <p className="prose">{error.message}</p>
-      <code className="faint">{error.code}</code>
+      <p className="field-hint">
+        Error code: <code>{error.code}</code>
+      </p>
     </Notice>
   );
 }

@@ -1,11 +1,11 @@
 import { useEffect, useState } from "react";
 
-const RELATIVE = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+const RELATIVE = new Intl.RelativeTimeFormat("en", { numeric: "always" });
 const MINUTES = { year: 525_600, month: 43_200, day: 1440, hour: 60, minute: 1 };
 
 function relative(minutes: number): string {
   const [unit, size] = Object.entries(MINUTES).find(([, size]) => Math.abs(minutes) >= size) ?? [];
-  return size ? RELATIVE.format(Math.trunc(minutes / size), unit as keyof typeof MINUTES) : "just now";
+  return size ? RELATIVE.format(Math.round(minutes / size), unit as keyof typeof MINUTES) : "just now";
 }
 
 /** A moment, past or to come, relative to now. */

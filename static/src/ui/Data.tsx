@@ -23,7 +23,7 @@ function Entries({ of: branch, levels }: { of: object; levels: number }) {
   return (
     <div className="data-entries">
       {entries.slice(0, shown).map(([name, value]) => (
-        <Entry key={name} name={name} value={value} levels={levels} />
+        <Entry key={name} name={Array.isArray(branch) ? `[${name}]` : name} value={value} levels={levels} />
       ))}
       {entries.length > shown && (
         <button type="button" className="link" onClick={() => setShown(shown * 2)}>
@@ -50,7 +50,7 @@ function Entry({ name, value, levels }: { name: string; value: unknown; levels: 
       <>
         {key}
         <ul className="data-list">
-          {value.map((item, index) => (
+          {value.map((item: unknown, index) => (
             <li key={index}>
               <Leaf value={item} />
             </li>

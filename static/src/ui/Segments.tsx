@@ -4,17 +4,15 @@ interface Props<Choice extends string> {
   label: string;
   choices: Partial<Record<Choice, string>>;
   value: Choice;
-  small?: boolean;
   onChange: (choice: Choice) => void;
 }
 
 /** One choice of a few, all in view. */
-export function Segments<Choice extends string>({ label, choices, value, small, onChange }: Props<Choice>) {
+export function Segments<Choice extends string>({ label, choices, value, onChange }: Props<Choice>) {
   return (
     <ToggleGroup.Root
       type="single"
       className="segments"
-      data-small={small}
       aria-label={label}
       value={value}
       onValueChange={(choice) => {

@@ -1,4 +1,4 @@
-import { EditorState } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, placeholder as showPlaceholder } from "@codemirror/view";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { extensionsFor, type Language } from "./languages";
@@ -12,8 +12,11 @@ export interface CodeProps {
   onChange: (text: string) => void;
 }
 
+const NAME = new Compartment();
+
 export default function CodeEditor({ label, language, text, placeholder = "", onChange }: CodeProps) {
   const host = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
   const open = useEffectEvent(
     (parent: HTMLElement) =>
@@ -24,7 +27,7 @@ export default function CodeEditor({ label, language, text, placeholder = "", on
           extensionsFor(language),
           showPlaceholder(placeholder),
           EditorState.readOnly.of(parent.closest("fieldset:disabled") !== null),
-          EditorView.contentAttributes.of({ "aria-label": label }),
+          NAME.of([]),
           EditorView.updateListener.of((update) => {
             if (update.docChanged) changed(update.state.doc.toString());
           }),
@@ -33,9 +36,13 @@ export default function CodeEditor({ label, language, text, placeholder = "", on
   );
 
   useEffect(() => {
-    const view = open(host.current as HTMLElement);
-    return () => view.destroy();
+    view.current = open(host.current as HTMLElement);
+    return () => view.current?.destroy();
   }, []);
+
+  useEffect(() => {
+    view.current?.dispatch({ effects: NAME.reconfigure(EditorView.contentAttributes.of({ "aria-label": label })) });
+  }, [label]);
 
   return <div ref={host} className="input code" data-language={language} />;
 }
