@@ -44,7 +44,7 @@ nodes:
                   faults.append(attachment["uri"] + " is not a text file.")
           return faults
 
-  - {id: valid, type: condition, label: "Valid?", when: {expr: nodes.validate.output == []}}
+  - {id: valid, type: condition, label: "Valid?", when: {expr: "nodes.validate.output == []"}}
   - {id: rejected, type: end, label: Reject, outcome: rejected, input: {faults: {expr: nodes.validate.output}}}
 
   - id: history
@@ -110,3 +110,15 @@ connections:
   - {from: draft, route: final, to: rewrite}
   - {from: rewrite, to: save}
   - {from: save, to: answered}
+layout:
+  validate: [0, 0]
+  valid: [300, 0]
+  history: [600, 0]
+  style: [600, 100]
+  rejected: [600, 200]
+  loaded: [900, 0]
+  draft: [0, 370]
+  use-tool: [300, 470]
+  rewrite: [300, 370]
+  save: [600, 370]
+  answered: [900, 370]
