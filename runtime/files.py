@@ -38,7 +38,7 @@ def source_from(path: Path, parsed: Parsed) -> Source:
 
 
 def find_sibling(of: Path, name: str) -> Path | None:
-    folder = of.parent.parent if of.name == "flow.yaml" else of.resolve().parent
+    folder = of.resolve().parent.parent if of.name == "flow.yaml" else of.resolve().parent
     found = next((file for ending in SIBLING_ENDINGS if (file := folder / f"{name}{ending}").is_file()), None)
     return found.parent if found and found.name == "flow.yaml" else found
 

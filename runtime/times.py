@@ -7,6 +7,7 @@ from runtime.language.data import Json
 
 UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 LONGEST_SECONDS = 100 * 365 * 86_400
+LAST_MOMENT = datetime(9999, 1, 1, tzinfo=UTC).timestamp()
 _AMOUNT = r"(\d{1,20}(?:\.\d{1,20})?) ?(ms|[smhdw]) ?"
 
 
@@ -40,7 +41,7 @@ def epoch(at: str) -> float:
 
 
 def later(at: str, seconds: float) -> str:
-    return moment(epoch(at) + seconds)
+    return moment(min(epoch(at) + seconds, LAST_MOMENT))
 
 
 def _iso(utc: datetime) -> str:

@@ -66,6 +66,9 @@ def start_deployed(actor: Actor, name: str, run_id: UUID, body: StartIn, idempot
 
 def start_test(actor: Actor, name: str, run_id: UUID, body: StartIn) -> RunOut:
     version, pins = snapshot_draft(actor, name)
+    # Tools have their policies, but nothing stands between a draft and a host except whoever runs it.
+    if any(grant.startswith(("host:", "credential:", "resource:")) for grant in version.grants):
+        actor.require_person("test a draft that reaches hosts or resources, since that approves its grants")
     started = _start(actor, _Target(version.workflow_id, version.id, version.hash, pins=pins), run_id, body, None)
     assert started
     return started

@@ -4,6 +4,8 @@ Which way a test goes is ignored. That misses a few mistakes, and never invents 
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 
 from jinja2 import nodes
 
@@ -31,26 +33,38 @@ def _tested_trails(part: nodes.Node) -> Iterator[Trail]:
         yield (*_trail(part.ops[0].expr), part.expr.value)
 
 
+@dataclass(frozen=True, slots=True)
+class _Facts:
+    paths: set[Trail]
+    tests_types: bool
+    reads_nodes: bool
+
+
+@lru_cache(maxsize=1024)
+def _facts(test: nodes.Node) -> _Facts:
+    parts = [test, *test.find_all(nodes.Node)]
+    trails = (trail for part in parts for trail in _tested_trails(part))
+    return _Facts(
+        paths={trail[: length + 1] for trail in trails for length in range(len(trail))},
+        tests_types=any(isinstance(part, nodes.Test) and not function_of(part).guards for part in parts),
+        reads_nodes=any(isinstance(part, nodes.Name) and part.name == "nodes" for part in parts),
+    )
+
+
 class Guards:
     def __init__(self) -> None:
         self.tests: list[tuple[nodes.Node, bool]] = []
         """Each test, and whether it chooses a branch."""
 
-    def _parts(self, *, branches_only: bool = False) -> Iterator[nodes.Node]:
-        for test, is_branch in self.tests:
-            if is_branch or not branches_only:
-                yield test
-                yield from test.find_all(nodes.Node)
-
     def cover(self, path: nodes.Node) -> bool:
         """Whether this path, or a longer one, is tested for being there."""
         wanted = _trail(path)
-        return any(trail[: len(wanted)] == wanted for part in self._parts() for trail in _tested_trails(part))
+        return any(wanted in _facts(test).paths for test, _ in self.tests)
 
     def test_types(self) -> bool:
         """Whether a value of the wrong type may have been turned away."""
-        return any(isinstance(part, nodes.Test) and not function_of(part).guards for part in self._parts())
+        return any(_facts(test).tests_types for test, _ in self.tests)
 
     def read_nodes(self) -> bool:
         """Whether the branch depends on what earlier nodes did, which may be just what tells if another has run."""
-        return any(isinstance(part, nodes.Name) and part.name == "nodes" for part in self._parts(branches_only=True))
+        return any(is_branch and _facts(test).reads_nodes for test, is_branch in self.tests)

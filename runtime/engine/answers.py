@@ -1,7 +1,9 @@
 """Which answers a request takes, and when enough people have given one."""
 
+from runtime.errors import StepError
 from runtime.language.data import JsonObject, same_json
 from runtime.language.schemas import schema_for
+from runtime.language.values import plain
 
 DECISIONS = {
     "approval": ("approve", "decline"),
@@ -23,6 +25,10 @@ def accept_answer(request: JsonObject, given: JsonObject, by: str, names: list[s
     if decision not in DECISIONS[kind]:
         choices = " or ".join(f'"{each}"' for each in DECISIONS[kind])
         raise InvalidAnswer(f'A request of kind {kind} takes the decision {choices}, not "{decision}".')
+    try:
+        given = plain(given)
+    except StepError as error:
+        raise InvalidAnswer(error.message) from None
     answer = {"decision": decision, "by": by, "names": names, "comment": given.get("comment")}
     if kind == "input":
         answer["value"] = schema_for(request["schema"]).with_defaults(given.get("value"))

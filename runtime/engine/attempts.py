@@ -7,7 +7,7 @@ from runtime.engine.state import ROOT, Event
 from runtime.engine.writes import IN_DOUBT
 from runtime.errors import StepError
 from runtime.nodes.base import Finished, Node
-from runtime.times import LONGEST_SECONDS, later, parse_duration
+from runtime.times import later, parse_duration
 
 logger = logging.getLogger(__name__)
 
@@ -41,11 +41,12 @@ def _attempt(step: StepContext, node: Node) -> Event:
 
 def _run(step: StepContext, node: Node) -> Finished:
     record = step.record
+    if record.request and record.request.is_open and record.request.asked["kind"] in ("consent", "budget"):
+        raise Pause  # Before the node looks its tools up again, which fails while their server is down.
     if step.engine.setup.stand_in and record.parent is None and (finished := step.engine.setup.stand_in(step, node)):
         return finished
-    if record.timeout is not None and not node.applies_timeout_itself:
-        if step.is_due(later(record.began, record.timeout)):
-            raise StepError("timeout", f"The step took longer than its timeout of {record.timeout:g}s.")
+    if not node.applies_timeout_itself:
+        step.keep_to_timeout()
     if record.call is None and record.request is None:
         step.require(node.input_shape, step.input, "invalid-input", "The input")
     return node.run(step)
@@ -58,16 +59,17 @@ def _finish(step: StepContext, node: Node, finished: Finished) -> Event:
         event |= finished.facts
     if step.record.parent is not None:
         return event
-    optional = node.routes.is_optional(route)
+    optional = node.routes.is_optional(route) and not finished.is_outcome
     if route and not step.program.targets(node, route) and (optional or not step.program.leaves_branch_open(node)):
         raise StepError(route, f'"{node.id}" took the route "{route}", which leads nowhere. Connect that route.')
     if not optional:
-        step.require(node.output_schema, finished.output, "invalid-output", "The output")
+        step.require(None if finished.is_error else node.output_schema, finished.output, "invalid-output", "The output")
         if node.write:
             event["writes"] = {key: step.evaluate(value, output=finished.output) for key, value in node.write.items()}
             step.require(step.program.write_schema, event["writes"], "invalid-output", "The write to state")
-            for key in node.write:
+            for key, value in event["writes"].items():
                 step.refuse_conflict(key)
+                step.state.store_of(step.scope).require_mergeable(key, step.program.reducers[key], value)
     return event
 
 
@@ -75,13 +77,13 @@ def _fail(step: StepContext, node: Node, error: StepError) -> Event:
     record = step.record
     may_retry = record.has_input and not record.halted and error.code not in NEVER_RETRIED
     if node.retry and may_retry and record.attempt < node.retry.attempts:
-        backoff = min(parse_duration(node.retry.backoff) * 2 ** (record.attempt - 1), LONGEST_SECONDS)
+        backoff = parse_duration(node.retry.backoff) * 2 ** (record.attempt - 1)
         return step.event("step.retrying", error=error.as_json(), due=later(step.now, backoff))
-    if finished := node.recover(step, error):
-        try:
+    try:
+        if finished := node.recover(step, error):
             return _finish(step, node, finished)
-        except StepError as second:
-            error = second
+    except StepError as second:
+        error = second
     handled = {"route": "error"} if step.is_connected("error") else {}
     return step.event("step.failed", error=error.as_json(), **handled)
 

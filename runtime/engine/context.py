@@ -111,6 +111,11 @@ class StepContext:
             self.engine.alarms.set(self.record.id, due)
         return due <= self.now
 
+    def keep_to_timeout(self) -> None:
+        timeout = self.record.timeout
+        if timeout is not None and self.is_due(later(self.record.began, timeout)):
+            raise StepError("timeout", f"The step took longer than its timeout of {timeout:g}s.")
+
     @property
     def has_called(self) -> bool:
         return self.record.call is not None
@@ -208,7 +213,7 @@ class StepContext:
                 "Give the key a reducer such as append, or write it after they have joined.",
             )
 
-    def merge_item_writes(self) -> None:
+    def merge_item_writes(self, **facts: Json) -> None:
         if self.record.base is None:
             return
         written: set[str] = set()
@@ -217,4 +222,4 @@ class StepContext:
             for key in sorted(keys):
                 self.refuse_conflict(key, written_twice=key in written)
             written |= keys
-        self.emit("items.merged")
+        self.emit("items.merged", **facts)

@@ -33,6 +33,8 @@ class Conversation:
     begun: list[int] = field(default_factory=list)
     results: dict[int, Json] = field(default_factory=dict)
     handed_out: int | None = None
+    doubt: Json = None
+    """The error of a write in doubt on the branch that serves the handed-out call."""
 
     def add_reply(self, message: Message, usage: Usage) -> None:
         self.messages.append(message)

@@ -13,6 +13,7 @@ from runtime.engine.journal import Commit, Journal, Status
 from runtime.engine.mail import Mail, deliver, result_mail
 from runtime.engine.sending import Courier, carry_out, look_up
 from runtime.engine.snapshots import EVENTS_BETWEEN_SNAPSHOTS, dump_snapshot
+from runtime.engine.state import Event
 from runtime.errors import CallError
 from runtime.ports import ToolInfo
 from runtime.times import epoch
@@ -123,22 +124,25 @@ class Driver:
         state = self.engine.state
         return Commit(list(self.engine.uncommitted), list(self._consumed), state.usage, state.cancelled)
 
+    def _last_batch(self, last: Event, status: Status) -> Commit:
+        """`last` is folded only once it is stored, because mail may yet keep the run going."""
+        return replace(self._batch(), events=[*self.engine.uncommitted, self.engine.stamp(last)], status=status)
+
     def _letting_go(self) -> Commit | None:
         engine = self.engine
         if self._is_draining:
-            return None if self._writes_under_way() else replace(self._batch(), status="queued")
+            return None if self._writes_under_way() else self._last_batch({"type": "run.released"}, "queued")
         if ending := engine.ending():
-            batch = self._batch()
-            return replace(batch, events=[*batch.events, engine.stamp(ending)], status=ENDINGS[ending["type"]])
+            return self._last_batch(ending, ENDINGS[ending["type"]])
         if self._tasks or engine.unsent or engine.needs:
             return None
         if (seconds := self._seconds_to_alarm()) is not None and seconds <= self.linger:
             return None
-        batch, waiting = self._batch(), engine.stamp({"type": "run.waiting"})
-        is_long = self._snapshot_seq is not None and waiting["seq"] - self._snapshot_seq >= EVENTS_BETWEEN_SNAPSHOTS
-        snapshot = dump_snapshot(replace(engine.state, seq=waiting["seq"])) if is_long else None
-        wake_at = engine.alarms.earliest()
-        return replace(batch, events=[*batch.events, waiting], status="waiting", wake_at=wake_at, snapshot=snapshot)
+        seq = engine.state.seq + 1
+        is_long = self._snapshot_seq is not None and seq - self._snapshot_seq >= EVENTS_BETWEEN_SNAPSHOTS
+        snapshot = dump_snapshot(replace(engine.state, seq=seq)) if is_long else None
+        waiting = self._last_batch({"type": "run.waiting"}, "waiting")
+        return replace(waiting, wake_at=engine.alarms.earliest(), snapshot=snapshot)
 
     async def _commit(self, commit: Commit) -> bool:
         engine = self.engine

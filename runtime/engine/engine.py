@@ -1,7 +1,7 @@
 """Decides a run's next events from its folded state. No I/O: the driver stores and sends what it leaves."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 from runtime.engine.alarms import Alarms
@@ -32,6 +32,8 @@ class RunSetup:
     trigger: str = "manual"
     bindings: Mapping[str, str] = field(default_factory=dict)
     stand_in: StandIn | None = None
+    mocked: Collection[str] = ()
+    """Node ids and tools whose calls go to the courier even if they name a workflow."""
 
 
 class Engine:
@@ -101,6 +103,7 @@ class Engine:
             event, job = pause.event, pause.job
         if event is None:
             return
+        self.alarms.clear(step.id)
         self.failed_lookups.pop(step.id, None)
         self.record(event)
         if job:

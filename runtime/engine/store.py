@@ -1,11 +1,18 @@
 """A workflow's `state`: its reducers, and the bookkeeping that finds conflicting writes."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from copy import copy
 from dataclasses import dataclass, field
+from typing import Annotated
 
-from runtime.language.data import Json, JsonObject, same_json
+from pydantic import Field
+
+from runtime.errors import StepError
+from runtime.language.data import Json, JsonObject
+from runtime.language.wording import kind_phrase
+
+_BOOLEANS = (object(), object())
 
 Past = dict[str, int]
 """What led to a branch: for each `replace` key, the seq of the last write it has seen. Never changed in place."""
@@ -27,12 +34,17 @@ def _extend(current: Json, values: Json) -> Json:
     return current
 
 
-def _set_union(current: Json, values: Json) -> Json:
-    current = current or []
-    for value in values:
-        if value not in current or not any(same_json(value, known) for known in current):
-            current.append(value)
-    return current
+def _identity(value: Json) -> Hashable:
+    """Equal for equal JSON values, in which `true` is not `1`."""
+    if isinstance(value, dict):
+        return frozenset((key, _identity(item)) for key, item in value.items())
+    if isinstance(value, list):
+        return tuple(map(_identity, value))
+    return _BOOLEANS[value] if isinstance(value, bool) else value
+
+
+def _kind(value: Json) -> type:
+    return float if type(value) is int else type(value)
 
 
 def _merge_object(current: Json, values: Json) -> Json:
@@ -49,7 +61,7 @@ REDUCERS: dict[str, Callable[[Json, Json], Json]] = {
     "add": lambda current, value: (current or 0) + value,
     "max": lambda current, value: value if current is None else max(current, value),
     "merge_object": _merge_object,
-    "set_union": _set_union,
+    "set_union": _extend,
 }
 
 
@@ -79,6 +91,8 @@ class Store:
     """Keys whose value nobody else holds, and so may change in place."""
     log: list[JsonObject] | None = None
     """A map item's own writes, to be merged when the map ends."""
+    members: Annotated[dict[str, set[Hashable]], Field(exclude=True)] = field(default_factory=dict)
+    """What each `set_union` key holds, so that a write need not search it."""
 
     def fork(self) -> "Store":
         self.owned.clear()
@@ -93,10 +107,29 @@ class Store:
             elif key not in self.owned:
                 self.values[key] = copy(self.values.get(key))
                 self.owned.append(key)
-            self.values[key] = REDUCERS[reducer](self.values.get(key), value)
+            merged = self._unseen(key, value) if reducer == "set_union" else value
+            self.values[key] = REDUCERS[reducer](self.values.get(key), merged)
         if self.log is not None:
             self.log.append(writes)
         return past
+
+    def _unseen(self, key: str, values: list[Json]) -> list[Json]:
+        if key not in self.members:
+            self.members[key] = set(map(_identity, self.values.get(key) or ()))
+        unseen = []
+        for value in values:
+            if (identity := _identity(value)) not in self.members[key]:
+                self.members[key].add(identity)
+                unseen.append(value)
+        return unseen
+
+    def require_mergeable(self, key: str, reducer: str, value: Json) -> None:
+        """The fold must never fail, and a key's default may be of any kind."""
+        current = self.values.get(key)
+        kinds = {_kind(current), _kind([] if reducer == "append" else value)}
+        if reducer != "replace" and current is not None and len(kinds) > 1:
+            cause = f'"{key}" holds {kind_phrase(current)}, which {reducer} cannot merge {kind_phrase(value)} into.'
+            raise StepError("invalid-output", f"{cause} Correct its default or its reducer.")
 
     def is_stale(self, key: str, past: Past) -> bool:
         """Whether something that did not lead to this branch has replaced the key."""

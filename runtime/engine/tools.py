@@ -32,11 +32,18 @@ def permission_for(step: StepContext, name: str) -> "ToolPermission":
     return permission
 
 
+def runs_as_child(step: StepContext, permission: "ToolPermission") -> bool:
+    mocked = step.engine.setup.mocked
+    is_mocked = permission.tool in mocked or (step.record.parent is None and step.record.node in mocked)
+    return permission.tool.startswith(f"{WORKFLOW_TOOLSET}/") and not is_mocked
+
+
 def describe_tool(step: StepContext, permission: "ToolPermission") -> ToolInfo | None:
     toolset, _, name = permission.tool.partition("/")
-    if toolset == WORKFLOW_TOOLSET:
-        child = step.engine.plan.programs.get(name)
-        return workflow_as_tool(name, child.workflow) if child else None
+    if toolset == WORKFLOW_TOOLSET and (child := step.engine.plan.programs.get(name)):
+        return workflow_as_tool(name, child.workflow)
+    if runs_as_child(step, permission):
+        return None
     engine, lookup = step.engine, Lookup(step.record.id, step.bound_name(permission.tool))
     if failure := engine.failed_lookups.get(lookup.step, {}).get(lookup.tool):
         raise failure
@@ -62,8 +69,7 @@ def authorize(step: StepContext, permission: "ToolPermission") -> JsonObject | N
     arguments = step.input.get("arguments") or {}
     step.require(tool.input_schema, arguments, "invalid-input", f'The call of "{tool.name}"')
     call: JsonObject = {"tool": tool.name, "arguments": arguments, "effect": tool.effect}
-    if tool.approvers:
-        call["approvers"] = list(tool.approvers)
+    call |= {key: list(names) for key, names in (("approvers", tool.approvers), ("outcomes", tool.outcomes)) if names}
     if step.record.request is None:
         if ticket := _ticket_for(step, tool, arguments):
             return call | {"ticket": ticket}

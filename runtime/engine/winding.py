@@ -13,6 +13,8 @@ def halt_scope(
     if scope.halt:
         return
     scope.halt, scope.error = why, error
+    if scope.parent is None:
+        state.touch_all()  # Bodies that were already winding up need no longer wait for their requests.
     state.touch(scope.id)
     for step in scope.steps:
         _halt_step(state, state.steps[step])

@@ -26,7 +26,8 @@ def settle_call(step: StepContext, job: Callable[[], Job], on_unknown: OnUnknown
         result: JsonObject = step.result()
         return result
     choice = on_unknown or ("retry" if call.effect == "idempotent" else "ask")
-    if choice == "retry" and step.record.resends < UNASKED_RESENDS:
+    may_resend = step.record.resends < UNASKED_RESENDS and not step.record.halted and step.record.request is None
+    if choice == "retry" and may_resend:
         if step.record.resends:
             step.sleep(lambda: later(step.now, step.record.resends))
         step.send(job())
@@ -35,7 +36,7 @@ def settle_call(step: StepContext, job: Callable[[], Job], on_unknown: OnUnknown
     if answer["decision"] == "retry":
         step.send(job())
     if answer["decision"] == "done":
-        return {"output": answer.get("value")}
+        return {"output": answer.get("value"), "outcome": next(iter(job().facts().get("outcomes", ())), None)}
     raise StepError(IN_DOUBT, f"Nobody knows whether the write took effect. {call.error['message']}")
 
 

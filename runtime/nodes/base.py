@@ -34,6 +34,10 @@ class Finished:
     route: str | None = "next"
     facts: JsonObject | None = None
     """More for the `step.finished` event to record, such as an outcome or a ticket."""
+    is_outcome: bool = False
+    """The route is a main one even if an optional route has its name."""
+    is_error: bool = False
+    """The output tells a model of an error, so `outputSchema` does not describe it."""
 
 
 class Retry(Part):

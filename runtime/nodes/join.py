@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING, Literal
 
 from runtime.language.data import Json
+from runtime.language.values import plain
 from runtime.nodes.base import Finished, Node
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ class Join(Node):
 
     def compute_input(self, step: "StepContext") -> Json:
         held = step.scope.held.get(self.id)
-        return dict(sorted(held.outputs.items())) if held else {}
+        return plain(dict(sorted(held.outputs.items()))) if held else {}
 
     def check(self, probe: "Probe") -> None:
         probe.output = probe.arrivals()

@@ -5,6 +5,7 @@ from pydantic import Field
 from runtime.errors import StepError
 from runtime.language.data import Json
 from runtime.language.shapes import LIST, NUMBER, TEXT, list_of, record
+from runtime.language.values import plain
 from runtime.nodes.base import Finished
 from runtime.nodes.fields import Value
 from runtime.nodes.graph import Container
@@ -51,5 +52,12 @@ class Map(Container):
         step.merge_item_writes()
         results = [record.results[index] for index in range(record.opened)]
         if self.on_item_error == "collect":
-            return Finished([{"error": each.error} if each.error else {"output": each.output} for each in results])
-        return Finished([each.output for each in results if not each.error])
+            return Finished(
+                plain([{"error": each.error} if each.error else {"output": each.output} for each in results])
+            )
+        return Finished(plain([each.output for each in results if not each.error]))
+
+    def recover(self, step: "StepContext", error: StepError) -> None:
+        """What follows the error route needs to know of the items that did succeed."""
+        if step.is_connected("error") and step.record.has_input:
+            step.merge_item_writes(error=error.as_json())

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
-NAMES = {"type": ["array", "string"], "items": {"type": "string"}}
+# An empty list would otherwise read as "anyone".
+NAMES = {"type": ["array", "string"], "items": {"type": "string"}, "minItems": 1}
 
 
 def name_list(step: "StepContext", names: Json, field: str) -> list[str]:

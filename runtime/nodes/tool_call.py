@@ -2,9 +2,10 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from runtime.engine.tools import WORKFLOW_TOOLSET, authorize, permission_for, tool_job
+from runtime.engine.tools import authorize, permission_for, runs_as_child, tool_job
 from runtime.engine.writes import IN_DOUBT, OnUnknown, settle_call
 from runtime.errors import StepError
+from runtime.language.data import Json
 from runtime.language.shapes import ANY, BOOLEAN, TEXT, either, record
 from runtime.nodes.base import Finished, Node, Routes
 
@@ -51,28 +52,38 @@ class ToolCall(Node):
         call = step.record.authorized or authorize(step, permission)
         if call is None:
             return self._declined(step)
-        toolset, _, name = permission.tool.partition("/")
-        if toolset == WORKFLOW_TOOLSET:
-            child = step.run_child(name, call["arguments"], authorized=call)
-            return Finished(child.output, self._route(step, child.outcome))
-        result = settle_call(step, lambda: tool_job(step, call), self.on_unknown)
-        return Finished(result["output"], self._route(step, result.get("outcome")))
+        if not runs_as_child(step, permission):
+            result = settle_call(step, lambda: tool_job(step, call), self.on_unknown)
+            return self._finished(step, result["output"], result.get("outcome"))
+        # An agent's timeout is for its calls, and not for the people whom a workflow waits on.
+        if step.record.children and step.record.parent is None:
+            step.keep_to_timeout()
+        child = step.run_child(permission.tool.partition("/")[2], call["arguments"], authorized=call)
+        return self._finished(step, child.output, child.outcome)
 
     def recover(self, step: "StepContext", error: StepError) -> Finished | None:
-        if _answers_a_model(step) and error.code != IN_DOUBT:
-            return Finished({"isError": True, "message": error.message})
-        return None
+        return (
+            _told_to_model(error.message)
+            if _answers_a_model(step) and error.code not in (IN_DOUBT, "no-mock")
+            else None
+        )
 
     def _declined(self, step: "StepContext") -> Finished:
         answer = step.answer
         if _answers_a_model(step):
             reason = f" They said: {answer['comment']}" if answer.get("comment") else ""
-            return Finished({"isError": True, "message": f"A person declined this call.{reason}"})
+            return _told_to_model(f"A person declined this call.{reason}")
         return Finished({"by": answer["by"], "comment": answer.get("comment")}, "declined")
 
-    def _route(self, step: "StepContext", outcome: str | None) -> str:
+    def _finished(self, step: "StepContext", output: Json, outcome: str | None) -> Finished:
         """An outcome with no connection of its own goes on along `next`, where that is connected."""
-        return "next" if outcome is None or (step.is_connected("next") and not step.is_connected(outcome)) else outcome
+        if outcome is None or (step.is_connected("next") and not step.is_connected(outcome)):
+            return Finished(output)
+        return Finished(output, outcome, is_outcome=True)
+
+
+def _told_to_model(message: str) -> Finished:
+    return Finished({"isError": True, "message": message}, is_error=True)
 
 
 def _answers_a_model(step: "StepContext") -> bool:

@@ -47,6 +47,9 @@ async def run_test_file(
     except InvalidWorkflow as error:
         yield Verdict(path, "reading the file", [_described(path, problem) for problem in error.problems])
         return
+    except OSError as error:
+        yield Verdict(path, "reading the file", [f"{path}: {error.strerror}."])
+        return
     except ValidationError as error:
         places = ((each["loc"], each["msg"]) for each in error.errors())
         failures = [f"{path}:{parsed.line_of(at) or 1}: {dotted(at) or 'the file'}: {cause}" for at, cause in places]
@@ -57,7 +60,7 @@ async def run_test_file(
     else:
         family = Family.of(source_from(path, Parsed(file.workflow, parsed.place.find(("workflow",)))))
     problems = list(family.problems(tools or {}))
-    if file.problems is not None:
+    if file.problems is not None and await asyncio.to_thread(family.root.path.exists):
         found = {problem.code for _, problem in problems}
         missing = [f'The checker did not report "{code}".' for code in file.problems if code not in found]
         yield Verdict(path, "problems", missing)

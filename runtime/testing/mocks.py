@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from runtime.engine.context import StepContext
 from runtime.engine.conversation import no_usage
-from runtime.engine.jobs import CodeJob, Errand, ModelJob, OnText, ToolJob
+from runtime.engine.jobs import CodeJob, Errand, HttpJob, ModelJob, OnText, ToolJob
 from runtime.engine.sending import Courier
 from runtime.errors import CallError
 from runtime.language.data import JsonObject
@@ -48,6 +48,9 @@ class MockCourier(Courier):
         if isinstance(job, CodeJob):
             return await job.run(errand.seconds)
         mock = self._take(key)
+        status = mock.output.get("status", 200) if isinstance(job, HttpJob) and isinstance(mock.output, dict) else 200
+        if status not in range(200, 300):
+            raise CallError("http", f"The server answered {status}.", in_doubt=status in (502, 504))
         if isinstance(job, ModelJob):
             return _model_result(mock, errand.call)
         return {"result": {"output": mock.output} | ({"outcome": mock.route} if mock.route else {})}

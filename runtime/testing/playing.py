@@ -54,7 +54,10 @@ async def play(plan: Plan, case: Case, outside: Outside | None = None) -> Played
         return Played("failed", error=dict(error.as_json()))
     courier, clock = MockCourier(case.mocks, outside), VirtualClock()
     run = MemoryRun(
-        plan, RunSetup("test", given, case.context, "test", stand_in=courier.stand_in), courier, clock=clock
+        plan,
+        RunSetup("test", given, case.context, "test", stand_in=courier.stand_in, mocked=case.mocks),
+        courier,
+        clock=clock,
     )
     for signal in case.signals:
         run.signal(signal.name, signal.payload, None if signal.signal_id is None else str(signal.signal_id))

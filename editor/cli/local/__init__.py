@@ -7,7 +7,7 @@ import typer
 
 from editor.cli.output import JsonFlag
 
-File = Annotated[Path, typer.Argument(exists=True, help="A workflow file, or a folder with flow.yaml.")]
+File = Annotated[Path, typer.Argument(help="A workflow file, or a folder with flow.yaml.")]
 ConfigFolder = Annotated[
     Path | None, typer.Option("--config", metavar="DIR", help="A folder of providers.yaml, models.yaml, toolsets.yaml.")
 ]
@@ -41,7 +41,7 @@ def run(
 
 
 def run_test_files(
-    paths: Annotated[list[Path], typer.Argument(exists=True, help="Test files, or folders that hold *.test.yaml.")],
+    paths: Annotated[list[Path], typer.Argument(help="Test files, or folders that hold *.test.yaml.")],
     config: ConfigFolder = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML, for CI.")] = None,
     as_json: JsonFlag = False,

@@ -39,7 +39,7 @@ class Runner:
         self.owner = uuid4().hex
         self.loop = asyncio.new_event_loop()
         self.runs: dict[str, Driven] = {}
-        self.connections = WorkspaceConnections()
+        self.connections = WorkspaceConnections(on_change=self._forget_tools)
         self._room = threading.Semaphore(settings.RUNS_PER_WORKER)
         self._is_draining = False
 
@@ -63,6 +63,12 @@ class Runner:
     def notice_mail(self, run_id: str) -> None:
         if (driven := self.runs.get(run_id)) and driven.driver:
             driven.driver.notice_mail()
+
+    def _forget_tools(self) -> None:
+        """So that a stricter policy reaches runs that are under way."""
+        for driven in self.runs.values():
+            if driven.driver:
+                driven.driver.engine.known_tools.clear()
 
     async def _drive_while_nudged(self, run_id: str) -> None:
         """A nudge that comes just as the run lets go must not be taken for one that it has already heard."""

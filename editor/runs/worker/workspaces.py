@@ -1,5 +1,7 @@
 """Each workspace's connections to the outside, kept up with its configuration."""
 
+from collections.abc import Callable
+
 from django.conf import settings
 
 from editor.connections.services import workspace_config
@@ -8,7 +10,8 @@ from providers.connections import Connections
 
 
 class WorkspaceConnections:
-    def __init__(self) -> None:
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
         self._connections: dict[int, Connections] = {}
         self._revisions: dict[int, int] = {}
 
@@ -20,6 +23,7 @@ class WorkspaceConnections:
                 self._connections[workspace_id] = Connections(config, settings.ALLOWED_NETWORKS)
             elif self._revisions[workspace_id] < revision:
                 self._connections[workspace_id].reconfigure(config)
+                self._on_change()
             self._revisions[workspace_id] = max(revision, self._revisions.get(workspace_id, -1))
         return self._connections[workspace_id]
 

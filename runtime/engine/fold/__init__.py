@@ -34,7 +34,9 @@ HANDLERS: dict[str, Callable[[Plan, RunState, Event], None]] = {
     "signal.consumed": waits.signal_consumed,
     "conversation.started": waits.conversation_started,
     "conversation.corrected": waits.conversation_corrected,
-} | dict.fromkeys(("run.waiting", "run.completed", "run.failed", "run.cancelled"), lambda plan, state, event: None)
+} | dict.fromkeys(
+    ("run.waiting", "run.released", "run.completed", "run.failed", "run.cancelled"), lambda plan, state, event: None
+)
 
 
 def apply(plan: Plan, state: RunState, event: Event) -> None:

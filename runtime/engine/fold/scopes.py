@@ -25,6 +25,7 @@ def opened(plan: Plan, state: RunState, event: Event) -> None:
         scope = _workflow_scope(plan, event["seq"], event["workflow"], event["input"])
         if "tool" in event:
             step.authorized = {"tool": event["tool"], "arguments": event["input"]}
+            step.began = event["at"]  # The wait for consent does not count towards its timeout.
             state.tickets.pop(event.get("ticket", 0), None)
     else:
         scope = _body_scope(plan, state, step, event)
@@ -87,8 +88,8 @@ def items_merged(plan: Plan, state: RunState, event: Event) -> None:
     step = state.steps[event["step"]]
     scope = state.scopes[step.scope]
     store, reducers = state.store_of(scope), plan.programs[scope.workflow].reducers
-    for index in range(step.opened):
+    for index in sorted(step.results):
         for writes in step.results[index].writes:
             step.past = store.write(writes, reducers, event["seq"], step.past)
     # Skipped items are settled now, so a retry further out must not run them again.
-    step.base, step.stalled_scopes = None, []
+    step.base, step.stalled_scopes, step.error = None, [], event.get("error")

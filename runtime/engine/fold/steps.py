@@ -4,6 +4,7 @@ from runtime.engine.plan import Plan, Program
 from runtime.engine.state import Arrival, Event, Held, RunState, Scope, Step
 from runtime.engine.store import merge_pasts
 from runtime.engine.winding import forget_attempt, halt_children, halt_scope, resume_step, stop_listening
+from runtime.engine.writes import IN_DOUBT
 from runtime.language.data import JsonObject
 from runtime.nodes.join import Join
 from runtime.nodes.map import Map
@@ -113,6 +114,9 @@ def failed(plan: Plan, state: RunState, event: Event) -> None:
     step, scope = _leave(state, event)
     error = event["error"]
     if "route" in event:
+        for visit in step.past.values() if error["code"] == IN_DOUBT else ():
+            if visit in scope.handed_out:
+                scope.handed_out[visit].doubt = error
         _take_route(plan.programs[scope.workflow], scope, step, {"output": None, "route": "error", "error": error})
         return
     forget_attempt(state, step)

@@ -8,6 +8,7 @@ from runtime.engine.state import Call, Event, Request, RunState, Step, Wait
 from runtime.engine.winding import stop_listening
 
 LOST = {"code": "crash", "message": "The worker stopped before the result was recorded."}
+NOT_RESENT = {"code": "cancelled", "message": "The run stopped before the call could be sent again."}
 
 
 def run_resumed(plan: Plan, state: RunState, event: Event) -> None:
@@ -26,7 +27,9 @@ def call_started(plan: Plan, state: RunState, event: Event) -> None:
     step.call = Call(event["seq"], event["effect"])
     step.request = step.wait = None
     if "tool" in event:
-        step.authorized = {key: event[key] for key in ("tool", "arguments", "effect", "approvers") if key in event}
+        step.authorized = {
+            key: event[key] for key in ("tool", "arguments", "effect", "approvers", "outcomes") if key in event
+        }
         state.tickets.pop(event.get("ticket", 0), None)
 
 
@@ -42,13 +45,16 @@ def call_finished(plan: Plan, state: RunState, event: Event) -> None:
 
 
 def call_failed(plan: Plan, state: RunState, event: Event) -> None:
-    call = state.steps[event["step"]].call
-    assert call
-    call.status, call.error = "in-doubt" if event.get("inDoubt") else "failed", event["error"]
+    """However a resend fails, the send before it may still have taken effect."""
+    step = state.steps[event["step"]]
+    assert step.call
+    step.call.status, step.call.error = "in-doubt" if event.get("inDoubt") or step.resends else "failed", event["error"]
 
 
 def call_dropped(plan: Plan, state: RunState, event: Event) -> None:
-    state.steps[event["step"]].call = None
+    step = state.steps[event["step"]]
+    assert step.call
+    step.call = Call(step.call.seq, step.call.effect, "in-doubt", error=NOT_RESENT) if step.resends else None
 
 
 def request_opened(plan: Plan, state: RunState, event: Event) -> None:

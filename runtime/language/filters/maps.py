@@ -3,6 +3,7 @@
 from jinja2 import Undefined
 
 from runtime.language.data import Json, JsonObject
+from runtime.language.expressions.lookup import defined
 from runtime.language.filters.lists import order_by
 from runtime.language.filters.registry import FILTERS
 from runtime.language.plain import ValueFault, copy_json, key_text
@@ -17,7 +18,7 @@ def default(value: Json, default_value: Json = "", boolean: Json = False) -> Jso
 
     `{'a': 1}.b.c | default('none')` → `"none"`
     """
-    return default_value if isinstance(value, Undefined) or (boolean and not value) else value
+    return default_value if isinstance(value, Undefined) or (defined(boolean) and not value) else value
 
 
 @FILTERS.declare()

@@ -8,7 +8,6 @@ from runtime.engine.budget import stay_within_budget
 from runtime.engine.context import Pause, StepContext
 from runtime.engine.conversation import Conversation
 from runtime.engine.jobs import ModelJob
-from runtime.engine.writes import IN_DOUBT
 from runtime.errors import StepError
 from runtime.language.data import Json, JsonObject
 from runtime.language.schemas import schema_for
@@ -26,12 +25,10 @@ CODE_FENCE = re.compile(r"\A\s*```(?:json)?(.*)```\s*\Z", re.DOTALL)
 
 def handed_back(step: StepContext) -> Json:
     """The result of the call that the last visit handed out: the output of the node that led back."""
+    if doubt := step.record.conversation and step.record.conversation.doubt:
+        raise StepError(**doubt)  # A model that heard of it might simply write again.
     source = step.scope.nodes[step.record.source or ""]
-    if source["error"] is None:
-        return source["output"]
-    if source["error"]["code"] == IN_DOUBT:
-        raise StepError(**source["error"])  # A model that heard of it might simply write again.
-    return {"isError": True, "message": source["error"]["message"]}
+    return source["output"] if source["error"] is None else {"isError": True, "message": source["error"]["message"]}
 
 
 def converse(node: "AgentRequest", step: StepContext) -> Finished:

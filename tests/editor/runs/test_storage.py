@@ -139,3 +139,12 @@ def test_another_workspace_finds_neither_the_run_nor_its_requests(run, outsider)
             attempt()
     assert not lookups.can_see(stranger, run.id)
     assert not lookups.search_runs(stranger, None, None).exists()
+
+
+def test_an_agent_cannot_reach_a_host_by_testing_a_draft(api_as):
+    agent = api_as("editor", is_agent=True)
+    flow = Flow("f", permissions={"hosts": ["api.example.com"]}).add("a", "set")
+    agent.post("/workflows", {"source": json.dumps(flow.document)})
+
+    with pytest.raises(Refusal, match="agent token"):
+        starting.start_test(actor_for_token(agent.token), "f", uuid4(), StartIn())

@@ -16,7 +16,7 @@ def agent(tools=ONE_TOOL, budget=None, **fields):
 
 
 def routed(flow):
-    flow.add("use", "tool-call", input=expr("nodes.agent.output"))
+    flow.add("use", "tool-call", input=expr("nodes.agent.output"), outputSchema={"type": "integer"})
     return flow.connect("agent", "use", route="tool").connect("use", "agent")
 
 
@@ -128,7 +128,8 @@ async def test_a_write_in_doubt_never_goes_back_to_the_model():
     def lost(arguments):
         raise CallError("tool", "connection lost", in_doubt=True)
 
-    for flow in (agent(), routed(agent()), routed(agent()).connect("use", "agent", route="error")):
+    by_way_of_a_node = routed(agent()).then("note", "set", route="error").connect("note", "agent")
+    for flow in (agent(), routed(agent()), routed(agent()).connect("use", "agent", route="error"), by_way_of_a_node):
         run = await Run(
             flow.document, World([says("", ("double", {})), says("Again!")]).tool("t/double", lost)
         ).until_rest()

@@ -117,3 +117,36 @@ async def test_a_tool_routes_on_its_outcome():
     flow.add("bounced", "end", input="bounced").connect("pay", "bounced", route="bounced")
 
     assert (await Run(flow.document, world).until_rest()).output == "bounced"
+
+
+async def test_a_parked_call_outlasts_its_toolset_being_away():
+    run = await Run(paying().add("pay", "tool-call", input=PAY).document, shop(policy="ask")).until_rest()
+
+    run = await Run(run.plan, World(), events=run.events).until_rest()
+
+    assert (run.status, run.kinds) == ("waiting", ["consent"])
+
+
+async def test_an_empty_list_of_assignees_does_not_mean_anyone():
+    run = await Run(Flow("f").add("review", "approval", assignees=expr("input")).document, given=[]).until_rest()
+
+    assert run.error == "invalid-input"
+
+
+async def test_an_answer_that_cannot_be_kept_is_refused_and_the_request_stays_open():
+    run = await Run(Flow("f").add("ask", "user-input", schema={}).document).until_rest()
+
+    with pytest.raises(InvalidAnswer, match="number"):
+        await run.reply("submit", value=float("inf"))
+
+    assert run.kinds == ["input"]
+
+
+async def test_an_outcome_named_declined_is_a_main_route():
+    flow = Flow("f", permissions={"tools": [{"tool": "shop/pay"}]}, stateSchema={"properties": {"n": {}}})
+    flow.add("pay", "tool-call", input={"tool": "shop/pay"}, write={"n": 1})
+    world = World().tool("shop/pay", lambda _: ToolResult({}, "declined"))
+
+    run = await Run(flow.then("z", "end", route="declined", input=expr("state.n")).document, world).until_rest()
+
+    assert run.output == 1

@@ -174,3 +174,11 @@ async def test_the_step_limit_counts_per_event_in_a_conversation():
     run = await played(flow.document, signals=[{"name": "say", "payload": number} for number in range(10)])
 
     assert (run.status, run.visits("hear")) == ("completed", 10)
+
+
+async def test_a_finished_step_leaves_no_timer_behind():
+    run = Run(Flow("f").add("a", "set", timeout="30s").then("ask", "user-input").document)
+
+    await run.drive()
+
+    assert (run.status, run.wake_at) == ("waiting", None)

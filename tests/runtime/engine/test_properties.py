@@ -104,7 +104,8 @@ async def test_no_recorded_step_or_started_write_runs_twice(seed):
         settled = [event for event in prefix if event["type"] == "call.finished"]
         never_again = {f"run-{event['step']}" for event in sent + settled if event["step"] not in dropped}
         assert not never_again & set(again.world.keys), f"cut at {cut}"
-        assert len(set(again.world.keys)) == len(again.world.keys), f"cut at {cut}"
+        writes = [key for key, (tool, _) in zip(again.world.keys, again.world.ledger, strict=True) if tool != "t/read"]
+        assert len(set(writes)) == len(writes), f"cut at {cut}"
         finishes = Counter(event["step"] for event in again.of_type("step.finished"))
         assert set(finishes.values()) <= {1}, f"cut at {cut}"
         assert again.status != "failed" or again.error != "internal"

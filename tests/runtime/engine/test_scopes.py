@@ -100,3 +100,14 @@ async def test_a_workflow_that_calls_itself_for_ever_stops():
     run = await played(Flow("f").add("sub", "child-workflow", workflow="f").document)
 
     assert run.error["code"] == "too-deep"
+
+
+async def test_a_call_of_a_workflow_keeps_to_its_timeout_and_can_be_mocked():
+    slow = {"slow": Flow("slow").add("nap", "sleep", duration="2d").document}
+    flow = Flow("f", permissions={"tools": [{"tool": "workflow/slow"}]})
+    flow.add("use", "tool-call", input={"tool": "workflow/slow"}, timeout="5s").then(
+        "z", "end", input=expr("nodes.use.output")
+    )
+
+    assert (await played(flow.document, slow)).error["code"] == "timeout"
+    assert (await played(flow.document, slow, mocks={"use": [{"output": "mocked"}]})).output == "mocked"

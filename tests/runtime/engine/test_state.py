@@ -89,3 +89,18 @@ async def test_a_map_item_sees_the_state_at_the_start_and_its_own_writes():
     run = await played(flow.then("z", "end", input=[expr("nodes.each.output"), expr("state.key")]).document)
 
     assert run.output == [[["start", "a"], ["start", "b"]], ["start", "a", "b"]]
+
+
+async def test_a_default_that_does_not_fit_its_reducer_fails_the_step_and_not_the_fold():
+    run = await played(flow_with(reducer="max", default="2020").add("a", "set", write={"key": 5}).document)
+
+    assert run.error["code"] == "invalid-output"
+
+
+async def test_a_failed_maps_error_route_sees_the_writes_of_the_items_that_succeeded():
+    body = Flow().add("divide", "set", input=expr("6 // item"), write={"key": expr("output")})
+    flow = flow_with(reducer="append").add("each", "map", items=[3, 2, 0, 1], concurrency=1, body=body)
+
+    run = await played(flow.then("z", "end", route="error", input=expr("[state.key, nodes.each.error.code]")).document)
+
+    assert run.output == [[2, 3], "expression"]

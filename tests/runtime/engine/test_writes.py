@@ -170,3 +170,62 @@ async def test_ten_writes_take_eleven_commits_and_ten_pure_steps_one(monkeypatch
     commits = [(await Run(flow.document, World().tool("t/x")).until_rest()).journal.commits for flow in (writes, pure)]
 
     assert list(map(len, commits)) == [11, 1]
+
+
+async def test_a_resend_that_is_refused_leaves_the_first_send_in_doubt():
+    failures = [CallError("tool", "connection lost", in_doubt=True)]
+    world = World().tool(
+        "t/x", lambda _: raising(failures.pop() if failures else CallError("tool", "refused"))(_), effect="idempotent"
+    )
+
+    run = await Run(writing(retry={"attempts": 9}).document, world).until_rest()
+
+    assert (run.kinds, len(set(world.keys))) == (["in-doubt"], 1)
+
+
+async def test_a_write_marked_done_takes_the_tools_first_outcome():
+    flow = Flow("f", permissions={"tools": [{"tool": "t/x"}]}).add("w", "tool-call", input={"tool": "t/x"})
+    flow.then("no", "end", route="refused").add("yes", "end", input="paid").connect("w", "yes", route="paid")
+    run = await crashed_in_the_call(flow, outcomes=("paid", "refused"))
+
+    await run.reply("done")
+
+    assert run.output == "paid"
+
+
+async def test_a_cancel_puts_a_write_to_a_person_rather_than_resending_or_forgetting_it():
+    run, _, driving = await under_way(writing(), effect="idempotent")
+    driving.cancel()
+    run = run.after_crash()
+
+    run.cancel()
+    await run.drive()
+
+    assert (run.status, run.kinds, len(run.world.ledger)) == ("cancelled", ["in-doubt"], 1)
+
+
+async def test_a_cancel_ends_a_run_whose_failed_body_waits_on_a_write_in_doubt():
+    body = Flow().add("fork", "set").then("w", "tool-call", input={"tool": "t/lost"})
+    body.add("nap", "sleep", duration="1s").connect("fork", "nap").then("boom", "set", input=expr("1 / 0"))
+    flow = Flow("f", permissions={"tools": [{"tool": "t/lost"}, {"tool": "t/x"}]}).add("top", "set")
+    flow.then("each", "map", items=[1], body=body).add("later", "sleep", duration="1m").connect("top", "later")
+    gate = Gate()
+    world = World().tool("t/lost", raising(CallError("tool", "lost", in_doubt=True))).tool("t/x", gate)
+    run = Run(flow.then("held", "tool-call", input={"tool": "t/x"}).document, world)
+    driving = asyncio.create_task(run.until_rest())
+    await gate.reached.wait()
+
+    run.cancel()
+    gate.open.set()
+    await driving
+
+    assert (run.status, run.kinds) == ("cancelled", ["in-doubt"])
+
+
+async def test_draining_during_a_read_hands_the_run_back():
+    run, _, driving = await under_way(writing(), effect="read")
+
+    run._driver.drain()
+    await driving
+
+    assert (run.status, run.journal.commits[-1].events[0]["type"]) == ("queued", "run.released")

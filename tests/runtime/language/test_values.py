@@ -108,7 +108,13 @@ def test_expression_gives(source, expected):
             "input.rows | selectattr('no')",
             "[input.no] | length",
         ),
-        *("input.no | upper | default('')", "input.amount | default(1) + input.no", "input.rows[2]", "no"),
+        *(
+            "input.no | upper | default('')",
+            "input.amount | default(1) + input.no",
+            "input.rows[2]",
+            "1 | default(2, input.no)",
+            "no",
+        ),
     ],
 )
 def test_what_is_missing_is_an_error_wherever_it_ends_up(source):
