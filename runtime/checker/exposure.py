@@ -13,7 +13,12 @@ from runtime.engine.tools import WORKFLOW_TOOLSET
 from runtime.language.document import ToolPermission, Workflow
 from runtime.language.problems import Problem
 from runtime.language.wording import route_through
-from runtime.nodes import AgentRequest, AwaitSignal, End, Loop, Map, OnTrigger
+from runtime.nodes.agent_request import AgentRequest
+from runtime.nodes.await_signal import AwaitSignal
+from runtime.nodes.end import End
+from runtime.nodes.loop import Loop
+from runtime.nodes.map import Map
+from runtime.nodes.on_trigger import OnTrigger
 from runtime.nodes.people import Question
 
 Moment = tuple[Site, bool]

@@ -13,7 +13,7 @@ from runtime.language.data import JsonObject
 from runtime.language.problems import MAX_PROBLEMS, Problem
 from runtime.language.schema_shapes import shape_of
 from runtime.language.shapes import ANY, NULL, TEXT, Shape, either, of_data, of_kinds, one_of, record
-from runtime.nodes import End
+from runtime.nodes.end import End
 
 ERROR = record({"code": TEXT, "message": TEXT})
 UNKNOWN_STEP = record({"output": ANY, "route": TEXT, "error": ANY})

@@ -12,9 +12,11 @@ from runtime.language.data import JsonObject
 from runtime.language.document import ToolPermission, Workflow
 from runtime.language.problems import Path, Problem
 from runtime.language.wording import closest
-from runtime.nodes import ChildWorkflow, Map, ToolCall
 from runtime.nodes.base import Node
+from runtime.nodes.child_workflow import ChildWorkflow
 from runtime.nodes.graph import Connection, Container, Graph
+from runtime.nodes.map import Map
+from runtime.nodes.tool_call import ToolCall
 
 Severity = Literal["error", "warning"]
 MOST_GUESSES = 200

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from runtime.checker.outline import Area, Outline, Site
 from runtime.checker.reach import Table, bits_of
 from runtime.language.problems import Problem
-from runtime.nodes import End, Join, Loop, Map
+from runtime.nodes.end import End
+from runtime.nodes.join import Join
+from runtime.nodes.loop import Loop
+from runtime.nodes.map import Map
 
 REDUCER_FIX = "Give the key a reducer such as append, or write it once, after {}."
 

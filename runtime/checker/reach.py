@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from runtime.nodes import Join
+from runtime.nodes.join import Join
 
 if TYPE_CHECKING:
     from runtime.checker.outline import Area, Site

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from runtime.checker.outline import Area, Link, Outline, Site
 from runtime.language.problems import Path, Problem
 from runtime.language.wording import choose_from, listing
-from runtime.nodes import End, ToolCall
+from runtime.nodes.end import End
+from runtime.nodes.tool_call import ToolCall
 
 
 def check_structure(outline: Outline) -> Iterator[Problem]:

@@ -1,7 +1,12 @@
+import re
+
 import pytest
 
 from tests.support.cluster import MODES, Cluster
 from tests.support.driving import Caller, Ledger
+
+# channels_redis logs a traceback of its own whenever a test stops Redis.
+CRASH = re.compile(r"^(?!.* channels_redis\.).+\nTraceback", re.MULTILINE)
 
 
 @pytest.fixture
@@ -25,7 +30,7 @@ def environment():
 def running(mode, environment, tmp_path_factory):
     with Cluster(mode, tmp_path_factory.mktemp(mode), environment) as cluster:
         yield Caller(cluster).configure_ledger()
-        assert not [name for name in cluster.processes if "Traceback" in cluster.log(name)], cluster.folder
+        assert not [name for name in cluster.processes if CRASH.search(cluster.log(name))], cluster.folder
 
 
 @pytest.fixture

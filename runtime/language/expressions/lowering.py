@@ -48,7 +48,7 @@ class Lowering:
     def statement(self, node: nodes.Node) -> nodes.Node:
         match node:
             case nodes.If():
-                branches = map(self.statements, [node.body, node.elif_, node.else_])
+                branches = (self.statements(node.body), self.statements(node.elif_), self.statements(node.else_))
                 return nodes.If(self.strict(node.test), *branches)
             case nodes.For():
                 items, test = _call("each", self.strict(node.iter)), node.test and self.strict(node.test)
