@@ -44,7 +44,18 @@ api = NinjaAPI(
     docs_url=None,
 )
 
-for app in ("accounts", "workflows", "deployments", "connections", "runs", "inbox"):
+for app in (
+    "accounts",
+    "workflows",
+    "authoring",
+    "versions",
+    "deployments",
+    "triggers",
+    "connections",
+    "runs",
+    "inbox",
+    "files",
+):
     api.add_router("", f"editor.{app}.api.router")
 
 

@@ -9,7 +9,8 @@ from django.db import transaction
 from editor.accounts.models import Workspace
 from editor.assets import EXAMPLES_DIR
 from editor.connections.services import apply_config
-from providers.config import Config, load_config
+from providers.config.entries import Config
+from providers.config.files import load_config
 from runtime.language.yaml_text import parse_yaml
 
 WORKFLOW = "schedule-meeting.yaml"

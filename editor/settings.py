@@ -51,6 +51,8 @@ INSTALLED_APPS = [
     "editor.connections",
     "editor.runs",
     "editor.inbox",
+    "editor.files",
+    "editor.triggers",
 ]
 
 MIDDLEWARE = [
@@ -92,6 +94,8 @@ SERVESTATIC_USE_FINDERS = True
 # Entry files keep their names from release to release, so browsers must ask; the rest have a hash in theirs.
 SERVESTATIC_MAX_AGE = 0
 SERVESTATIC_ADD_HEADERS_FUNCTION = cache_hashed_files
+
+MEDIA_ROOT = DATA_DIR / "files"
 
 UNFOLD = theme.UNFOLD
 

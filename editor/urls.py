@@ -1,5 +1,5 @@
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import path
+from django.urls import include, path
 
 import editor.accounts.admin
 import editor.connections.admin  # noqa: F401 (each registers its pages with the site)
@@ -14,12 +14,18 @@ urlpatterns = [
     path("healthz", views.health),
     path("", views.app),
     path("workflows/<name>", views.app),
+    path("workflows/<name>/versions", views.app),
+    path("deployments", views.app),
+    path("deployments/<name>", views.app),
+    path("deployments/<name>/triggers", views.app),
     path("runs", views.app),
     path("runs/<id>", views.app),
     path("inbox", views.app),
     path("accounts/login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
     path(f"{LINK_PREFIX}<secret>/", create_first_admin),
+    path("", include("editor.triggers.urls")),
+    path("", include("editor.connections.urls")),
     path("admin/", site.urls),
 ]
 

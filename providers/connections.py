@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 
-from providers.config import Config
+from providers.config.entries import Config
 from providers.current import Current
+from providers.files import ReadFile, no_files
 from providers.http.client import GuardedHttp
 from providers.models.roles import ModelRoles
 from providers.tools.std import Memory
@@ -15,10 +16,16 @@ from runtime.ports import Outside, ToolInfo
 class Connections:
     """Long-lived, and used from one asyncio loop. Nothing connects, starts or is imported until a call needs it."""
 
-    def __init__(self, config: Config, allowed_networks: Iterable[str | IPv4Network | IPv6Network] = ()) -> None:
+    def __init__(
+        self,
+        config: Config,
+        allowed_networks: Iterable[str | IPv4Network | IPv6Network] = (),
+        *,
+        read_file: ReadFile = no_files,
+    ) -> None:
         self._current = Current(config)
         self._http = GuardedHttp(self._current, [ip_network(network, strict=False) for network in allowed_networks])
-        self._models = ModelRoles(self._current)
+        self._models = ModelRoles(self._current, read_file)
         self._toolsets = Toolsets(self._current, self._http)
 
     def outside(self, memory: Memory) -> Outside:

@@ -1,6 +1,6 @@
 """The configuration in force, which every part reads at the moment of a call."""
 
-from providers.config import Config
+from providers.config.entries import Config
 from providers.redaction import Redactor
 from providers.sensitive import sensitive_texts
 

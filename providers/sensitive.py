@@ -10,8 +10,9 @@ from base64 import b64encode
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
-from providers.config import Config, secrets_of
+from providers.config.entries import Config
 from providers.config.environment import REFERENCE
+from providers.config.secrets import secrets_of
 from providers.mail.settings import SMTP_URL
 
 SHORTEST_SECRET = 8

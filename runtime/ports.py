@@ -53,6 +53,16 @@ class Tools(Protocol):
         """Sends once, and refuses a tool whose policy is `deny` by now. The engine cancels it at the deadline."""
 
 
+class FileReference(TypedDict):
+    """How a stored file travels through a run."""
+
+    fileId: str
+    """The SHA-256 of its content."""
+    name: str
+    mediaType: str
+    size: int
+
+
 class ToolCall(TypedDict):
     id: str
     name: str

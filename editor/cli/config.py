@@ -7,7 +7,7 @@ from editor.cli.database import open_default_workspace
 from editor.cli.output import CommandError, JsonFlag, show
 
 if TYPE_CHECKING:
-    from providers.config import Config
+    from providers.config.entries import Config
 
 Folder = Annotated[
     Path, typer.Argument(metavar="DIR", help="Holds any of providers, models, toolsets and credentials.yaml.")
@@ -23,7 +23,7 @@ def register(app: typer.Typer) -> None:
 
 def validate(folder: Folder, as_json: JsonFlag = False) -> None:
     """Check configuration files. Needs no server or database, and connects to nothing."""
-    from providers.config import config_from_environment
+    from providers.config.environment import config_from_environment
 
     config = _load(folder)
     # Only warnings, because the server may already hold what these files leave out.
@@ -50,7 +50,7 @@ def apply(folder: Folder, as_json: JsonFlag = False) -> None:
 
 
 def _load(folder: Path) -> "Config":
-    from providers.config import ConfigError, load_config
+    from providers.config.files import ConfigError, load_config
 
     try:
         config = load_config(folder)

@@ -17,7 +17,7 @@ from editor.connections.listing import list_tools_never_asked_for, refresh_tool_
 from editor.connections.models import Credential, EntryRow, ModelRole, Provider, Toolset
 from editor.connections.services import model_roles
 from editor.connections.trial import try_model_role
-from providers.config import ModelConfig, ModelOptions
+from providers.config.models import ModelConfig, ModelOptions
 from runtime.errors import CallError
 
 

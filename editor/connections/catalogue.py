@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from editor.connections.models import Toolset
-from providers.config.entries import STD
+from providers.config.toolsets import STD
 from providers.tools.policies import governed
 from runtime.ports import ToolInfo
 

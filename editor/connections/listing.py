@@ -7,7 +7,8 @@ from dataclasses import asdict
 
 from editor.connections.models import ToolList, Toolset
 from editor.connections.services import workspace_config
-from providers.config import Config, ToolsetConfig
+from providers.config.entries import Config
+from providers.config.toolsets import ToolsetConfig
 from runtime.errors import CallError
 from runtime.language.data import JsonObject
 

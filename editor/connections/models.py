@@ -9,7 +9,10 @@ from editor.accounts.models import Workspace
 from editor.accounts.scoping import WorkspaceRow
 from editor.connections.sealing import UnreadableSecret, seal, unseal
 from editor.fields import JsonTextField
-from providers.config import CredentialConfig, Entry, ModelConfig, ProviderConfig, ToolsetConfig
+from providers.config.base import Entry
+from providers.config.entries import CredentialConfig
+from providers.config.models import ModelConfig, ProviderConfig
+from providers.config.toolsets import ToolsetConfig
 
 
 class EntryRow(WorkspaceRow):

@@ -2,9 +2,10 @@
 
 from django.core.exceptions import ValidationError
 
-from providers.config import Entry, ToolsetConfig, is_reference, map_secrets, secrets_of
+from providers.config.base import Entry
 from providers.config.environment import REFERENCE
-from providers.config.secrets import E, SecretPath
+from providers.config.secrets import E, SecretPath, is_reference, map_secrets, secrets_of
+from providers.config.toolsets import ToolsetConfig
 
 MASK = "••••••••"
 

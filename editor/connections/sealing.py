@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from django.utils.crypto import salted_hmac
 
-from providers.config import Entry, map_secrets
+from providers.config.base import Entry
+from providers.config.secrets import map_secrets
 
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet

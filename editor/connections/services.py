@@ -6,7 +6,9 @@ from editor.accounts.models import DEFAULT_WORKSPACE, Workspace
 from editor.connections.models import ENTRY_ROWS, EntryRow, ModelRole, Provider
 from editor.connections.sealing import UnreadableSecret
 from editor.problems import Refusal
-from providers.config import Config, Entry, config_from_environment
+from providers.config.base import Entry
+from providers.config.entries import Config
+from providers.config.environment import config_from_environment
 
 logger = logging.getLogger(__name__)
 

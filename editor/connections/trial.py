@@ -4,7 +4,7 @@ import asyncio
 from contextlib import aclosing
 
 from editor.connections.services import workspace_config
-from providers.config import Config
+from providers.config.entries import Config
 from runtime.errors import CallError
 from runtime.ports import ModelRequest
 

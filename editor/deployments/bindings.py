@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from editor.connections.models import Toolset
 from editor.problems import Refusal
-from providers.config.entries import STD, WORKFLOW
+from providers.config.toolsets import STD, WORKFLOW
 
 _TOOL = "tool:"
 

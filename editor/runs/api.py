@@ -9,7 +9,7 @@ from editor.database import in_database
 from editor.paging import PAGE_SIZE, Page, paginate
 from editor.problems import not_found
 from editor.runs import lookups, services, starting
-from editor.runs.shapes import EventOut, RunDocumentOut, RunOut, RunSummaryOut, SignalIn, StartIn
+from editor.runs.shapes import EventOut, RunDocumentOut, RunOut, RunSummaryOut, SignalIn, StartIn, Wait
 from editor.runs.storage.reading import as_shown, read_events
 from editor.runs.waiting import at_rest
 from editor.writer import write
@@ -18,7 +18,6 @@ from runtime.language.data import JsonObject
 
 router = Router(tags=["runs"], by_alias=True)
 
-Wait = Annotated[float, Query(0, ge=0, description="Seconds to wait, at most 600, for the run to end or to wait.")]
 Seq = Annotated[int, Query(0, ge=0, lt=2**62)]
 
 
@@ -29,14 +28,6 @@ async def start_run(request: ApiRequest, name: str, body: StartIn, wait: Wait = 
     start = partial(write, starting.start_deployed, request.actor, name, run_id, body, key)
     run = await at_rest(request.actor, run_id, wait, start)
     return Status(201 if run.id == run_id else 200, run)
-
-
-@router.post("/workflows/{name}/runs", response={201: RunOut})
-async def start_test_run(request: ApiRequest, name: str, body: StartIn, wait: Wait = 0) -> RunOut:
-    """Runs the draft as it is now, with its pins."""
-    run_id = uuid4()
-    start = partial(in_database, starting.start_test, request.actor, name, run_id, body)
-    return await at_rest(request.actor, run_id, wait, start)
 
 
 @router.get("/runs", response=Page[RunSummaryOut])

@@ -1,11 +1,14 @@
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 from uuid import UUID
 
+from ninja import Query
 from pydantic import ConfigDict, Field
 
 from editor.shapes import In, Out
 from runtime.engine.journal import Status
+
+Wait = Annotated[float, Query(0, ge=0, description="Seconds to wait, at most 600, for the run to end or to wait.")]
 
 
 class StartIn(In):

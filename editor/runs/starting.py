@@ -20,7 +20,6 @@ from editor.runs.models import Run
 from editor.runs.plans import plan_for
 from editor.runs.shapes import RunOut, StartIn
 from editor.runs.storage.codec import as_json
-from editor.workflows.services import snapshot_draft
 from runtime.engine.conversation import no_usage
 from runtime.errors import StepError
 from runtime.language.data import JsonObject
@@ -41,7 +40,7 @@ _INSERT = """
 
 
 @dataclass(frozen=True, slots=True)
-class _Target:
+class Target:
     workflow_id: int
     version_id: int
     version_hash: str
@@ -58,23 +57,13 @@ def start_deployed(actor: Actor, name: str, run_id: UUID, body: StartIn, idempot
     row = sql(_DEPLOYED, actor.workspace_id, name).fetchone() if name.isprintable() else None
     if row is None:
         raise not_found("deployment", name)
-    target = _Target(row[0], row[1], row[2], row[3], row[4], name, json.loads(row[5]))
+    target = Target(row[0], row[1], row[2], row[3], row[4], name, json.loads(row[5]))
     key = idempotency_key and hashlib.sha256(idempotency_key.encode()).hexdigest()
-    started = _start(actor, target, run_id, body, key or None)
+    started = start(actor, target, run_id, body, key or None)
     return started or find_run(actor, Run.objects.only("id").get(deployment_id=row[4], idempotency_key=key).id)
 
 
-def start_test(actor: Actor, name: str, run_id: UUID, body: StartIn) -> RunOut:
-    version, pins = snapshot_draft(actor, name)
-    # Tools have their policies, but nothing stands between a draft and a host except whoever runs it.
-    if any(grant.startswith(("host:", "credential:", "resource:")) for grant in version.grants):
-        actor.require_person("test a draft that reaches hosts or resources, since that approves its grants")
-    started = _start(actor, _Target(version.workflow_id, version.id, version.hash, pins=pins), run_id, body, None)
-    assert started
-    return started
-
-
-def _start(actor: Actor, target: _Target, run_id: UUID, body: StartIn, key: str | None) -> RunOut | None:
+def start(actor: Actor, target: Target, run_id: UUID, body: StartIn, key: str | None) -> RunOut | None:
     """None if the key was used before."""
     if "user" in (body.context or {}):
         raise Refusal(422, "invalid-input", "context.user is set by the server, from the token. Leave it out.")

@@ -2,18 +2,18 @@ from typing import Any
 
 from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
-from ninja import Router, Status
+from ninja import Router
 
 from editor.accounts.authentication import ApiRequest
 from editor.paging import Page, paginate, paginate_list
 from editor.workflows import services
 from editor.workflows.checking import draft_problems
-from editor.workflows.lookups import find_workflow, live_workflows, published_versions
+from editor.workflows.lookups import find_workflow, live_workflows
 from editor.workflows.models import Version, Workflow
 from editor.workflows.node_types import NodeTypeOut, node_types
 from editor.workflows.outline import summary_of
 from editor.workflows.recipes import copy_recipe, recipes
-from editor.workflows.shapes import DraftOut, PatchIn, ProblemOut, RecipeOut, SourceIn, VersionOut, WorkflowOut
+from editor.workflows.shapes import DraftOut, PatchIn, ProblemOut, RecipeOut, SourceIn, WorkflowOut
 from runtime.language.problems import Problem
 from runtime.language.yaml_text import dump_yaml
 
@@ -54,19 +54,6 @@ def get_source(request: ApiRequest, name: str) -> HttpResponse:
     return HttpResponse(text, content_type="application/yaml; charset=utf-8")
 
 
-@router.post("/workflows/{name}/versions", response={201: VersionOut, 200: VersionOut})
-def publish_version(request: ApiRequest, name: str) -> Status[VersionOut]:
-    """Answers 200 with the latest version if nothing that affects a run has changed since."""
-    version, is_new = services.publish(request.actor, name)
-    return Status(201 if is_new else 200, _version(version))
-
-
-@router.get("/workflows/{name}/versions", response=Page[VersionOut])
-def list_versions(request: ApiRequest, name: str, cursor: str | None = None) -> Page[VersionOut]:
-    versions = published_versions(find_workflow(request.actor, name)).defer("document", "children")
-    return paginate(versions, cursor, order=["-number"], show=_version)
-
-
 @router.get("/node-types", response=Page[NodeTypeOut])
 def list_node_types(request: ApiRequest) -> Page[NodeTypeOut]:
     return Page(items=node_types())
@@ -98,15 +85,4 @@ def _draft(workflow: Workflow, problems: list[Problem]) -> DraftOut:
         document=workflow.document,
         problems=[ProblemOut.model_validate(problem) for problem in problems],
         pinned=list(services.active_pins(workflow)),
-    )
-
-
-def _version(version: Version) -> VersionOut:
-    return VersionOut(
-        workflow=version.workflow.name,
-        number=version.number,
-        version=version.number,
-        hash=version.hash,
-        grants=version.grants,
-        created_at=version.created_at,
     )

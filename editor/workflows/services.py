@@ -7,14 +7,12 @@ from editor.accounts.roles import Role
 from editor.connections.services import model_roles
 from editor.problems import Refusal
 from editor.workflows import outline
-from editor.workflows.checking import LineOf, draft_problems, invalid_workflow, runnable_children
-from editor.workflows.grants import grants_of
-from editor.workflows.lookups import find_workflow, published_versions
-from editor.workflows.models import Version, Workflow
+from editor.workflows.checking import LineOf, draft_problems, invalid_workflow
+from editor.workflows.lookups import find_workflow
+from editor.workflows.models import Workflow
 from editor.workflows.patching import patched, within_limits
 from runtime.language.data import Json, JsonObject
 from runtime.language.document import Slug
-from runtime.language.loader import content_hash
 from runtime.language.problems import InvalidWorkflow, Problem
 from runtime.language.yaml_text import parse_yaml
 
@@ -84,45 +82,5 @@ def delete_workflow(actor: Actor, name: str) -> None:
     workflow.save(update_fields=["deleted_at"])
 
 
-def publish(actor: Actor, name: str) -> tuple[Version, bool]:
-    """The version, and whether it is new: if nothing that affects a run has changed, it is the latest one."""
-    actor.require(Role.EDITOR)
-    version = _freeze(find_workflow(actor, name), or_drafts=False)
-    with transaction.atomic():
-        # Locked only now, so that nothing else waits while the checker runs.
-        Workflow.objects.select_for_update().only("id").get(pk=version.workflow_id)
-        latest = published_versions(version.workflow).first()
-        if latest and latest.hash == version.hash:
-            return latest, False
-        version.number = (latest.number or 0) + 1 if latest else 1
-        version.save()
-    return version, True
-
-
-def snapshot_draft(actor: Actor, name: str) -> tuple[Version, JsonObject]:
-    """The draft as an unnumbered version for a test run, and the pins that apply to that run."""
-    actor.require(Role.EDITOR)
-    workflow = find_workflow(actor, name)
-    snapshot = _freeze(workflow, or_drafts=True)
-    earlier = workflow.versions.filter(number=None, document=snapshot.document, children=snapshot.children).first()
-    if earlier is None:
-        snapshot.save()
-    return earlier or snapshot, active_pins(workflow)
-
-
 def active_pins(workflow: Workflow) -> JsonObject:
     return outline.active_pins(workflow.document, model_roles(workflow.workspace_id))
-
-
-def _freeze(workflow: Workflow, *, or_drafts: bool) -> Version:
-    children = runnable_children(workflow.workspace_id, workflow.document, or_drafts=or_drafts)
-    document = outline.without_pins(workflow.document)
-    child_hashes = {name: content_hash(children[name]) for name in sorted(children)}
-    return Version(
-        workspace_id=workflow.workspace_id,
-        workflow=workflow,
-        document=document,
-        children=children,
-        hash=content_hash({**document, "children": child_hashes} if children else document),
-        grants=grants_of([document, *children.values()]),
-    )

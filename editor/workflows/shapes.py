@@ -50,12 +50,3 @@ class RecipeOut(Out):
 class WorkflowOut(RecipeOut):
     updated_at: datetime
     latest_version: int | None
-
-
-class VersionOut(Out):
-    workflow: str
-    number: int
-    version: int = Field(description="The same as `number`, under the name that a deployment takes it by.")
-    hash: str
-    grants: list[str]
-    created_at: datetime

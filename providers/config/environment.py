@@ -4,7 +4,9 @@ import os
 import re
 from typing import TypeVar
 
-from providers.config.entries import Config, Entry, ModelConfig, ModelOptions, ProviderConfig, ProviderSettings
+from providers.config.base import Entry
+from providers.config.entries import Config
+from providers.config.models import ModelConfig, ModelOptions, ProviderConfig, ProviderSettings
 from runtime.errors import CallError
 from runtime.language.data import Json
 

@@ -7,7 +7,9 @@ from pydantic import ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
-from providers.config.entries import Config, Entry, McpStdio, PythonModule, ToolsetConfig
+from providers.config.base import Entry
+from providers.config.entries import Config
+from providers.config.toolsets import McpStdio, PythonModule, ToolsetConfig
 from runtime.language.data import Json
 from runtime.language.problems import InvalidWorkflow
 from runtime.language.wording import dotted, suggest

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from providers.config.entries import Entry
+from providers.config.base import Entry
 from providers.config.environment import REFERENCE
 from runtime.language.data import Json
 

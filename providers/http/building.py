@@ -5,7 +5,8 @@ from urllib.parse import urlencode, urlsplit
 
 import httpx2
 
-from providers.config import Config, CredentialConfig, resolved
+from providers.config.entries import Config, CredentialConfig
+from providers.config.environment import resolved
 from providers.sensitive import basic_token
 from runtime.errors import CallError
 from runtime.language.data import JsonObject

@@ -3,7 +3,7 @@
 from pydantic_ai import exceptions as errors
 from pydantic_ai.messages import ModelResponse
 
-from providers.config import ModelOptions, ProviderSettings
+from providers.config.models import ModelOptions, ProviderSettings
 from runtime.errors import CallError
 
 TRY_AGAIN = "Give the node a `retry`, or the role a `fallback`."

@@ -14,7 +14,7 @@ from pydantic_ai.profiles.openai import OpenAIModelProfile
 from pydantic_ai.providers.openai import OpenAIProvider
 from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
-from providers.config import ModelOptions, ProviderSettings
+from providers.config.models import ModelOptions, ProviderSettings
 from providers.http.transport import TIMEOUT, operator_client
 from providers.models.asking import instructions, parameters
 from providers.models.failures import check_complete, explain

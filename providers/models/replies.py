@@ -6,7 +6,7 @@ from uuid import uuid4
 from pydantic_ai import messages as ai
 from pydantic_core import from_json
 
-from providers.config import ModelOptions
+from providers.config.models import ModelOptions
 from providers.models import native
 from runtime.language.data import Json
 from runtime.ports import Message, ModelReply, ToolCall, Usage

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from providers.config import ModelConfig, resolved
+from providers.config.environment import resolved
+from providers.config.models import ModelConfig
 from providers.current import Current
+from providers.files import ReadFile
 from providers.lazy import preload
 from providers.redaction import RedactedStream
 from runtime.errors import CallError
@@ -15,7 +17,8 @@ if TYPE_CHECKING:
 
 
 class ModelRoles:
-    def __init__(self, current: Current) -> None:
+    def __init__(self, current: Current, read_file: ReadFile) -> None:
+        self._read_file = read_file
         self._current = current
         self._driver: OpenAiCompatible | None = None
 

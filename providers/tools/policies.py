@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from providers.config import ToolsetConfig
+from providers.config.toolsets import ToolsetConfig
 from runtime.ports import ToolInfo
 
 

@@ -9,7 +9,8 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from providers.config import PythonModule, resolved
+from providers.config.environment import resolved
+from providers.config.toolsets import PythonModule
 from providers.tools.function import FunctionTool
 from providers.tools.source import Resource
 from runtime.errors import CallError

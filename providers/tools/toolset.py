@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 from time import monotonic
 
-from providers.config import McpHttp, McpStdio, PythonModule, ToolsetConfig
+from providers.config.toolsets import McpHttp, McpStdio, PythonModule, ToolsetConfig
 from providers.current import Current
 from providers.tools.mcp.source import McpSource
 from providers.tools.policies import governed

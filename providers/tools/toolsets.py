@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from providers.config.entries import STD
+from providers.config.toolsets import STD
 from providers.current import Current
 from providers.http.client import GuardedHttp
 from providers.tools.source import Source

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from providers.config import Config
+from providers.config.entries import Config
 from providers.connections import Connections
 from tests.support.web_server import WebServer
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from icalendar import Calendar
 
-from providers.config import load_config
+from providers.config.files import load_config
 from tests.providers.helpers import caller, failure, http_process, output_of, outside
 from tests.support.web_server import free_port
 

@@ -3,16 +3,10 @@ import sys
 
 import pytest
 
-from providers.config import (
-    Config,
-    ConfigError,
-    config_from_environment,
-    dump_config,
-    is_reference,
-    load_config,
-    map_secrets,
-    secrets_of,
-)
+from providers.config.entries import Config
+from providers.config.environment import config_from_environment
+from providers.config.files import ConfigError, dump_config, load_config
+from providers.config.secrets import is_reference, map_secrets, secrets_of
 
 FILES = {
     "providers.yaml": """version: 1

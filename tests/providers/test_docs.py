@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from providers.config import load_config
+from providers.config.files import load_config
 from tests.providers.helpers import caller, outside
 
 PAGE = Path(__file__).parents[2] / "docs" / "configuration.md"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from providers.config import Config
+from providers.config.entries import Config
 from tests.providers.helpers import SECRET, caller, failure, is_running, output_of, outside, until
 
 SERVER = str(Path(__file__).with_name("sample_server.py"))
@@ -136,7 +136,7 @@ time.sleep(100)
 """
 PARENT = """
 import asyncio, sys
-from providers.config import Config
+from providers.config.entries import Config
 from providers.connections import Connections
 asyncio.run(Connections(Config.model_validate_json(sys.argv[1])).list_tools("sample"))
 """

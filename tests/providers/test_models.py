@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from providers.config import Config
+from providers.config.entries import Config
 from runtime.ports import ModelRequest, OfferedTool
 from tests.providers.helpers import SECRET, failure, outside, until
 from tests.support.model_server import Call, HttpError, ModelServer, Reply, call

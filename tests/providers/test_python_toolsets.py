@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from providers.config import Config
+from providers.config.entries import Config
 from tests.providers.helpers import caller, failure, output_of, outside
 
 MODULE = '''

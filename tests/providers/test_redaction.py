@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from providers.config import Config
+from providers.config.entries import Config
 from providers.current import Current
 from providers.redaction import RedactedStream, Redactor
 from runtime.errors import CallError

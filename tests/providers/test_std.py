@@ -1,6 +1,6 @@
 import pytest
 
-from providers.config import Config
+from providers.config.entries import Config
 from providers.tools.std import std_tools
 from providers.tools.std.prefixes import is_covered
 from tests.providers.helpers import caller, failure, output_of, outside

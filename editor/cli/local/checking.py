@@ -7,7 +7,7 @@ from rich.console import Console
 
 from editor.cli.local.outside import connected, known_tools, read_config
 from editor.cli.local.terminal import counted, line, output
-from providers.config import Config
+from providers.config.entries import Config
 from providers.connections import Connections
 from runtime.files import Family, Source, read_source
 from runtime.language.data import JsonObject

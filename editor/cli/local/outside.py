@@ -7,7 +7,9 @@ from pathlib import Path
 
 from editor.cli.local.terminal import errors
 from editor.cli.output import CommandError
-from providers.config import Config, ConfigError, config_from_environment, load_config
+from providers.config.entries import Config
+from providers.config.environment import config_from_environment
+from providers.config.files import ConfigError, load_config
 from providers.connections import Connections
 from providers.tools.std import std_tools
 from runtime.errors import CallError

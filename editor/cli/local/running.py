@@ -13,7 +13,7 @@ from editor.cli.local.progress import show_progress
 from editor.cli.local.prompts import ask_on_terminal
 from editor.cli.local.terminal import errors, line
 from editor.cli.output import CommandError
-from providers.config import Config
+from providers.config.entries import Config
 from providers.tools.std import InProcessMemory
 from runtime.engine.conversation import no_usage
 from runtime.engine.engine import RunSetup

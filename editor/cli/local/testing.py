@@ -5,7 +5,7 @@ from pathlib import Path
 from editor.cli.local.outside import connected, known_tools, read_config
 from editor.cli.local.terminal import line, output
 from editor.cli.output import CommandError
-from providers.config import Config
+from providers.config.entries import Config
 from providers.tools.std import InProcessMemory
 from runtime.testing.files import Verdict, find_test_files, run_test_file
 from runtime.testing.junit import write_junit

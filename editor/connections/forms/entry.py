@@ -12,7 +12,9 @@ from editor.admin.pages import RequestForm
 from editor.connections.models import EntryRow
 from editor.connections.safeguards import MASK, masked, require_no_operator, unmasked
 from editor.connections.sealing import UnreadableSecret
-from providers.config import Config, Entry, secrets_of
+from providers.config.base import Entry
+from providers.config.entries import Config
+from providers.config.secrets import secrets_of
 from runtime.language.data import Json, JsonObject
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from unfold.widgets import UnfoldAdminPasswordWidget, UnfoldAdminTextareaWidget
 
-from providers.config import is_reference
+from providers.config.secrets import is_reference
 
 
 def text_area() -> forms.Widget:

@@ -5,8 +5,8 @@ from django import forms
 from editor.connections.forms.entry import EntryForm
 from editor.connections.forms.fields import SecretField, headers_field, text_area
 from editor.connections.services import model_roles, provider_names
-from providers.config import ModelOptions, ProviderSettings
 from providers.config.environment import DEFAULT_MODEL
+from providers.config.models import ModelOptions, ProviderSettings
 
 
 def _choices(option: str) -> list[tuple[str, str]]:

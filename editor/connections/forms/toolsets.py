@@ -9,7 +9,7 @@ from editor.connections.forms.entry import EntryForm
 from editor.connections.forms.fields import LinesField, PairsField, SecretField, headers_field
 from editor.connections.forms.rules import Rules, RulesField
 from editor.connections.models import Toolset
-from providers.config.entries import STD
+from providers.config.toolsets import STD
 from runtime.language.data import JsonObject
 
 HTTP = "mcp-streamable-http"

@@ -1,11 +1,13 @@
 """Each workspace's connections to the outside, kept up with its configuration."""
 
+import asyncio
 from collections.abc import Callable
 
 from django.conf import settings
 
 from editor.connections.services import workspace_config
 from editor.database import in_database
+from editor.files.services import read_file
 from providers.connections import Connections
 
 
@@ -20,7 +22,11 @@ class WorkspaceConnections:
             config = await in_database(workspace_config, workspace_id)
             # Another run may have brought in this revision, or a later one, meanwhile.
             if workspace_id not in self._connections:
-                self._connections[workspace_id] = Connections(config, settings.ALLOWED_NETWORKS)
+                self._connections[workspace_id] = Connections(
+                    config,
+                    settings.ALLOWED_NETWORKS,
+                    read_file=lambda file_id: asyncio.to_thread(read_file, workspace_id, file_id),
+                )
             elif self._revisions[workspace_id] < revision:
                 self._connections[workspace_id].reconfigure(config)
                 self._on_change()

@@ -7,7 +7,7 @@ import httpx2
 import mcp_types as types
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 
-from providers.config import McpHttp, McpStdio
+from providers.config.toolsets import McpHttp, McpStdio
 from providers.http.exchange import IN_DOUBT_STATUSES
 from providers.http.transport import NEVER_SENT
 from runtime.errors import CallError

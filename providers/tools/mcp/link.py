@@ -9,7 +9,7 @@ from contextvars import Context
 from mcp import Client
 from mcp.client.session import ClientSession
 
-from providers.config import McpHttp, McpStdio
+from providers.config.toolsets import McpHttp, McpStdio
 from providers.tools.mcp.failures import Delivery, cannot_connect
 from providers.tools.mcp.transports import Wire
 from runtime.errors import CallError

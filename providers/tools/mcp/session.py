@@ -10,7 +10,7 @@ from mcp.client.session import ClientSession
 from mcp.shared.exceptions import SessionNotFoundError
 from pydantic_core import to_json
 
-from providers.config import McpHttp, McpStdio
+from providers.config.toolsets import McpHttp, McpStdio
 from providers.tools.mcp.failures import Delivery, request_failed
 from providers.tools.mcp.link import Link
 from providers.tools.mcp.results import to_info, to_resource, to_result

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from providers.config import McpHttp, McpStdio, resolved
+from providers.config.environment import resolved
+from providers.config.toolsets import McpHttp, McpStdio
 from providers.lazy import preload
 from providers.tools.source import Resource
 from runtime.errors import CallError

@@ -12,7 +12,7 @@ from anyio.streams.memory import MemoryObjectReceiveStream
 from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
-from providers.config import McpHttp, McpStdio
+from providers.config.toolsets import McpHttp, McpStdio
 from providers.http.transport import operator_client
 from providers.tools.mcp.failures import note_status
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
-from providers.config import Config, ToolsetConfig
-from providers.config.entries import STD
+from providers.config.entries import Config
+from providers.config.toolsets import STD, ToolsetConfig
 from providers.http.client import GuardedHttp
 from providers.tools.function import FunctionTool
 from providers.tools.policies import governed

@@ -94,27 +94,6 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
-  "/api/v1/workflows/{name}/versions": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List Versions */
-    get: operations["editor_workflows_api_list_versions"];
-    put?: never;
-    /**
-     * Publish Version
-     * @description Answers 200 with the latest version if nothing that affects a run has changed since.
-     */
-    post: operations["editor_workflows_api_publish_version"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
   "/api/v1/node-types": {
     parameters: {
       query?: never;
@@ -160,6 +139,47 @@ export interface paths {
     put?: never;
     /** Create From Recipe */
     post: operations["editor_workflows_api_create_from_recipe"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Start Test Run
+     * @description Runs the draft as it is now, with its pins.
+     */
+    post: operations["editor_authoring_api_start_test_run"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/versions": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Versions */
+    get: operations["editor_versions_api_list_versions"];
+    put?: never;
+    /**
+     * Publish Version
+     * @description Answers 200 with the latest version if nothing that affects a run has changed since.
+     */
+    post: operations["editor_versions_api_publish_version"];
     delete?: never;
     options?: never;
     head?: never;
@@ -233,26 +253,6 @@ export interface paths {
      * @description A repeated `Idempotency-Key` header gives the first run, with status 200.
      */
     post: operations["editor_runs_api_start_run"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/api/v1/workflows/{name}/runs": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /**
-     * Start Test Run
-     * @description Runs the draft as it is now, with its pins.
-     */
-    post: operations["editor_runs_api_start_test_run"];
     delete?: never;
     options?: never;
     head?: never;
@@ -529,34 +529,6 @@ export interface components {
         [key: string]: unknown;
       }[];
     };
-    /** VersionOut */
-    VersionOut: {
-      /** Workflow */
-      workflow: string;
-      /** Number */
-      number: number;
-      /**
-       * Version
-       * @description The same as `number`, under the name that a deployment takes it by.
-       */
-      version: number;
-      /** Hash */
-      hash: string;
-      /** Grants */
-      grants: string[];
-      /**
-       * Createdat
-       * Format: date-time
-       */
-      createdAt: string;
-    };
-    /** Page[VersionOut] */
-    Page_VersionOut_: {
-      /** Items */
-      items: components["schemas"]["VersionOut"][];
-      /** Next */
-      next: string | null;
-    };
     /** NodeTypeOut */
     NodeTypeOut: {
       /** Type */
@@ -617,6 +589,96 @@ export interface components {
       nodeCount: number;
       /** Nodetypes */
       nodeTypes: string[];
+    };
+    /** ErrorOut */
+    ErrorOut: {
+      /** Code */
+      code: string;
+      /** Message */
+      message: string;
+    };
+    /** RunOut */
+    RunOut: {
+      /**
+       * Id
+       * Format: uuid
+       */
+      id: string;
+      /**
+       * Status
+       * @enum {string}
+       */
+      status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+      /** Outcome */
+      outcome: string | null;
+      error: components["schemas"]["ErrorOut"] | null;
+      usage: components["schemas"]["UsageOut"];
+      /** Workflow */
+      workflow: string;
+      /** Version */
+      version: number | null;
+      /** Deployment */
+      deployment: string | null;
+      /** Test */
+      test: boolean;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /** Endedat */
+      endedAt: string | null;
+      /** Output */
+      output: unknown;
+    };
+    /** UsageOut */
+    UsageOut: {
+      /** Inputtokens */
+      inputTokens: number;
+      /** Outputtokens */
+      outputTokens: number;
+      /** Usd */
+      usd: number;
+    };
+    /** StartIn */
+    StartIn: {
+      /** Input */
+      input?: unknown;
+      /**
+       * Context
+       * @description Facts for the workflow. The server sets `user`.
+       */
+      context?: {
+        [key: string]: unknown;
+      } | null;
+    };
+    /** VersionOut */
+    VersionOut: {
+      /** Workflow */
+      workflow: string;
+      /** Number */
+      number: number;
+      /**
+       * Version
+       * @description The same as `number`, under the name that a deployment takes it by.
+       */
+      version: number;
+      /** Hash */
+      hash: string;
+      /** Grants */
+      grants: string[];
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+    };
+    /** Page[VersionOut] */
+    Page_VersionOut_: {
+      /** Items */
+      items: components["schemas"]["VersionOut"][];
+      /** Next */
+      next: string | null;
     };
     /** DeploymentOut */
     DeploymentOut: {
@@ -701,68 +763,6 @@ export interface components {
        * @enum {string}
        */
       effect: "read" | "write" | "idempotent";
-    };
-    /** ErrorOut */
-    ErrorOut: {
-      /** Code */
-      code: string;
-      /** Message */
-      message: string;
-    };
-    /** RunOut */
-    RunOut: {
-      /**
-       * Id
-       * Format: uuid
-       */
-      id: string;
-      /**
-       * Status
-       * @enum {string}
-       */
-      status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
-      /** Outcome */
-      outcome: string | null;
-      error: components["schemas"]["ErrorOut"] | null;
-      usage: components["schemas"]["UsageOut"];
-      /** Workflow */
-      workflow: string;
-      /** Version */
-      version: number | null;
-      /** Deployment */
-      deployment: string | null;
-      /** Test */
-      test: boolean;
-      /**
-       * Createdat
-       * Format: date-time
-       */
-      createdAt: string;
-      /** Endedat */
-      endedAt: string | null;
-      /** Output */
-      output: unknown;
-    };
-    /** UsageOut */
-    UsageOut: {
-      /** Inputtokens */
-      inputTokens: number;
-      /** Outputtokens */
-      outputTokens: number;
-      /** Usd */
-      usd: number;
-    };
-    /** StartIn */
-    StartIn: {
-      /** Input */
-      input?: unknown;
-      /**
-       * Context
-       * @description Facts for the workflow. The server sets `user`.
-       */
-      context?: {
-        [key: string]: unknown;
-      } | null;
     };
     /** Page[RunSummaryOut] */
     Page_RunSummaryOut_: {
@@ -1125,61 +1125,6 @@ export interface operations {
       };
     };
   };
-  editor_workflows_api_list_versions: {
-    parameters: {
-      query?: {
-        cursor?: string | null;
-      };
-      header?: never;
-      path: {
-        name: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description OK */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": components["schemas"]["Page_VersionOut_"];
-        };
-      };
-    };
-  };
-  editor_workflows_api_publish_version: {
-    parameters: {
-      query?: never;
-      header?: never;
-      path: {
-        name: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description OK */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": components["schemas"]["VersionOut"];
-        };
-      };
-      /** @description Created */
-      201: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": components["schemas"]["VersionOut"];
-        };
-      };
-    };
-  };
   editor_workflows_api_list_node_types: {
     parameters: {
       query?: never;
@@ -1240,6 +1185,90 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["DraftOut"];
+        };
+      };
+    };
+  };
+  editor_authoring_api_start_test_run: {
+    parameters: {
+      query?: {
+        /** @description Seconds to wait, at most 600, for the run to end or to wait. */
+        wait?: number;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["StartIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RunOut"];
+        };
+      };
+    };
+  };
+  editor_versions_api_list_versions: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_VersionOut_"];
+        };
+      };
+    };
+  };
+  editor_versions_api_publish_version: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["VersionOut"];
+        };
+      };
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["VersionOut"];
         };
       };
     };
@@ -1383,35 +1412,6 @@ export interface operations {
           "application/json": components["schemas"]["RunOut"];
         };
       };
-      /** @description Created */
-      201: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": components["schemas"]["RunOut"];
-        };
-      };
-    };
-  };
-  editor_runs_api_start_test_run: {
-    parameters: {
-      query?: {
-        /** @description Seconds to wait, at most 600, for the run to end or to wait. */
-        wait?: number;
-      };
-      header?: never;
-      path: {
-        name: string;
-      };
-      cookie?: never;
-    };
-    requestBody: {
-      content: {
-        "application/json": components["schemas"]["StartIn"];
-      };
-    };
-    responses: {
       /** @description Created */
       201: {
         headers: {

@@ -24,8 +24,7 @@ import { Badge } from "../ui/Notice";
 import { count } from "../ui/text";
 import type { DraftEditor } from "./draft";
 import { SaveState } from "./SaveState";
-
-export type View = "settings" | "problems" | "run";
+import type { View } from "./session";
 
 interface Props {
   editor: DraftEditor;

@@ -1,26 +1,20 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import { useSearchParams } from "wouter";
 import { useStore } from "zustand";
-import { useCatalogue, useMayEdit, useNodeTypes } from "../api/catalogue";
+import { useNodeTypes } from "../api/catalogue";
 import type { Draft, Run } from "../api/types";
-import { Canvas } from "../canvas/Canvas";
-import { drawDiagram } from "../canvas/diagram";
-import type { Marks } from "../canvas/elements";
-import { useFit } from "../canvas/viewport";
-import { cardIds } from "../document/model";
-import { RunBar } from "../runs/RunBar";
 import { useRun, useTrace, useWatching } from "../runs/watch";
 import { Unloaded } from "../ui/States";
-import { CanvasTools } from "./CanvasTools";
-import { Commands } from "./commands";
 import { fetchDraft } from "./draft";
 import "./editor.css";
-import { EditorBar, type View } from "./EditorBar";
+import { EditorBar } from "./EditorBar";
 import { EditorPanel } from "./EditorPanel";
+import { Graph } from "./Graph";
 import { RunDialog } from "./RunDialog";
 import { SaveTrouble } from "./SaveState";
+import { Session, SessionContext } from "./session";
 import { useDraftEditor } from "./useDraftEditor";
 
 export function EditorPage({ name }: { name: string }) {
@@ -37,72 +31,40 @@ export function EditorPage({ name }: { name: string }) {
 
 function Editor({ latest }: { latest: Draft }) {
   const editor = useDraftEditor(latest);
-  const document = useStore(editor.store, (state) => state.document);
-  const saved = useStore(editor.store, (state) => state.saved);
-  const epoch = useStore(editor.store, (state) => state.epoch);
-  const catalogue = useCatalogue();
-  const mayEdit = useMayEdit();
-  const commands = useMemo(() => (mayEdit ? new Commands(editor, catalogue) : undefined), [mayEdit, editor, catalogue]);
-  const diagram = useMemo(() => drawDiagram(document, catalogue), [document, catalogue]);
-  const marks = useMemo(() => marksOf(saved), [saved]);
   const { run, wanted, watch } = useRunInAddress();
+  const [session] = useState(() => new Session(editor, watch, wanted ? "run" : undefined));
+  const epoch = useStore(editor.store, (state) => state.epoch);
+  const { view, selection, askingToRun } = useStore(session.attention);
   const lastInput = useTrace((trace) => trace.input);
-  const [chosen, select] = useState<string>();
-  const [view, setView] = useState<View | undefined>(wanted ? "run" : undefined);
-  const [askingToRun, setAskingToRun] = useState(false);
-  const selected = diagram.cards.has(chosen ?? "") ? chosen : undefined;
-  const shown = selected ? undefined : view;
-  const fit = useFit();
-
-  function show(next: View | undefined) {
-    select(undefined);
-    setView(next);
-  }
 
   function started(run: Run) {
-    setAskingToRun(false);
     watch(run);
-    show("run");
-    fit();
+    session.attend({ askingToRun: false, selection: [], view: "run" });
   }
 
   return (
-    <>
-      <EditorBar editor={editor} view={shown} onView={show} onRun={() => setAskingToRun(true)} />
+    <SessionContext value={session}>
+      <EditorBar
+        editor={editor}
+        view={selection.length > 0 ? undefined : view}
+        onView={session.show}
+        onRun={() => session.attend({ askingToRun: true })}
+      />
       <SaveTrouble editor={editor} />
       <div className="workbench">
-        <Canvas diagram={diagram} marks={marks} selected={selected} onSelect={select} edits={commands}>
-          <CanvasTools {...{ document, diagram, commands, selected }} pinned={saved.pinned} onAdded={select} />
-          {run && (
-            <RunBar
-              run={run.id}
-              onShow={shown === "run" ? undefined : () => show("run")}
-              onDismiss={() => watch(undefined)}
-            />
-          )}
-        </Canvas>
-        <EditorPanel
-          key={epoch}
-          {...{ document, saved, marks, commands, selected, view, run }}
-          runIsLoading={wanted && !run}
-          onSelect={select}
-          onView={show}
-        />
+        <Graph run={run} />
+        <EditorPanel key={epoch} run={run} runIsLoading={wanted && !run} />
       </div>
       {askingToRun && (
-        <RunDialog editor={editor} lastInput={lastInput} onStarted={started} onClose={() => setAskingToRun(false)} />
+        <RunDialog
+          editor={editor}
+          lastInput={lastInput}
+          onStarted={started}
+          onClose={() => session.attend({ askingToRun: false })}
+        />
       )}
-    </>
+    </SessionContext>
   );
-}
-
-/** A problem inside a body is marked on its container's card. */
-function marksOf({ document, problems, pinned }: Draft): Marks {
-  const cards = cardIds(document);
-  return {
-    problems: Map.groupBy(problems, ({ node }) => cards.get(node ?? "")),
-    pinned: pinned.flatMap((id) => cards.get(id) ?? []),
-  };
 }
 
 /** The run on the canvas is named in the address, so that a reload goes on watching it. */

@@ -1,7 +1,6 @@
 import { ArrowRightFromLine, ExternalLink, PinOff, Trash2 } from "lucide-react";
 import { useLocation } from "wouter";
-import type { Draft, Problem, Run } from "../api/types";
-import type { Marks } from "../canvas/elements";
+import type { Problem, Run } from "../api/types";
 import { asMap, cardIds, labelsOf, nodesOf, type DocumentNode, type JsonMap } from "../document/model";
 import { NodePanel } from "../inspector/NodePanel";
 import { ProblemNotice, ProblemsPanel } from "../inspector/Problems";
@@ -11,25 +10,23 @@ import { Button, IconButton } from "../ui/Button";
 import { Data } from "../ui/Data";
 import { Fold } from "../ui/Fold";
 import { Notice } from "../ui/Notice";
-import type { Commands } from "./commands";
-import type { View } from "./EditorBar";
+import { useCommands } from "./commands";
+import { useAttention, useDraft, useSession } from "./session";
 
 interface Props {
-  document: JsonMap;
-  saved: Draft;
-  marks: Marks;
-  commands: Commands | undefined;
-  selected: string | undefined;
-  view: View | undefined;
   run: Run | undefined;
   runIsLoading: boolean;
-  onSelect: (id: string | undefined) => void;
-  onView: (view: View | undefined) => void;
 }
 
 /** The selected node's panel, or else the one that was asked for. */
 export function EditorPanel(props: Props) {
-  const { document, saved, commands, selected, view, run, onSelect, onView } = props;
+  const { run } = props;
+  const { select: onSelect, show: onView } = useSession();
+  const document = useDraft((draft) => draft.document);
+  const saved = useDraft((draft) => draft.saved);
+  const selected = useAttention(({ selection }) => (selection.length === 1 ? selection[0] : undefined));
+  const view = useAttention((attention) => attention.view);
+  const commands = useCommands();
   const [, navigate] = useLocation();
   const node = nodesOf(document).find(({ id }) => id === selected);
   const close = () => onView(undefined);
@@ -57,7 +54,12 @@ export function EditorPanel(props: Props) {
   return props.runIsLoading && <div className="panel" />;
 }
 
-function EditableNode({ node, document, saved, marks, commands, run, onSelect }: Props & { node: DocumentNode }) {
+function EditableNode({ node, run }: Props & { node: DocumentNode }) {
+  const { select } = useSession();
+  const document = useDraft((draft) => draft.document);
+  const saved = useDraft((draft) => draft.saved);
+  const commands = useCommands();
+  const cards = cardIds(document);
   const actions = commands && (
     <>
       {document.start !== node.id && (
@@ -73,9 +75,9 @@ function EditableNode({ node, document, saved, marks, commands, run, onSelect }:
   const notices = saved.pinned.includes(node.id) && (
     <PinnedOutput pin={asMap(asMap(document.pins)[node.id])} onUnpin={commands?.unpin.bind(commands, node.id)} />
   );
-  const problems = marks.problems
-    .get(node.id)
-    ?.map((problem, index) => <ProblemNotice key={index} problem={problem} />);
+  const problems = saved.problems
+    .filter((problem) => cards.get(problem.node ?? "") === node.id)
+    .map((problem, index) => <ProblemNotice key={index} problem={problem} />);
   return (
     <NodePanel
       document={document}
@@ -85,7 +87,7 @@ function EditableNode({ node, document, saved, marks, commands, run, onSelect }:
       notices={notices}
       footer={problems}
       onChange={commands?.setNodeField.bind(commands, node.id)}
-      onClose={() => onSelect(undefined)}
+      onClose={() => select()}
     />
   );
 }

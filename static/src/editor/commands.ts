@@ -1,6 +1,8 @@
 // What the user can do to the graph. Each command is one edit of the draft.
 
+import { useMemo } from "react";
 import { toast } from "sonner";
+import { useCatalogue, useMayEdit } from "../api/catalogue";
 import { COLUMN, freePlace } from "../canvas/arrange";
 import type { CanvasEdits } from "../canvas/Canvas";
 import { arrangeCards, drawDiagram, linkId, type Card, type Diagram } from "../canvas/diagram";
@@ -9,6 +11,7 @@ import * as edits from "../document/edits";
 import { asMap, asText, type JsonMap, type Position } from "../document/model";
 import { routeOf, type Catalogue } from "../document/routes";
 import type { DraftEditor } from "./draft";
+import { useSession } from "./session";
 import { newNode, type Choice } from "./starters";
 
 const ROOM_FOR_A_CARD = 2 * HEAD_HEIGHT;
@@ -99,6 +102,14 @@ export class Commands implements CanvasEdits {
       unsubscribe();
     });
   }
+}
+
+/** None for someone who may only look. */
+export function useCommands(): Commands | undefined {
+  const { editor } = useSession();
+  const catalogue = useCatalogue();
+  const mayEdit = useMayEdit();
+  return useMemo(() => (mayEdit ? new Commands(editor, catalogue) : undefined), [mayEdit, editor, catalogue]);
 }
 
 const openRoute = (card: Card, { links }: Diagram) =>

@@ -7,6 +7,7 @@ import { HomePage } from "../home/HomePage";
 import { InboxPage } from "../inbox/InboxPage";
 import { RunPage } from "../runs/RunPage";
 import { RunsPage } from "../runs/RunsPage";
+import { TriggersPage } from "../triggers/TriggersPage";
 import { Button } from "../ui/Button";
 import { Empty, NotFound } from "../ui/States";
 import { Navigation } from "./Navigation";
@@ -23,6 +24,7 @@ export function App() {
           <Switch>
             <Route path="/" component={HomePage} />
             <Route path="/workflows/:name">{({ name }) => <EditorPage name={name} />}</Route>
+            <Route path="/deployments/:name/triggers">{({ name }) => <TriggersPage deployment={name} />}</Route>
             <Route path="/runs" component={RunsPage} />
             <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
             <Route path="/inbox" component={InboxPage} />

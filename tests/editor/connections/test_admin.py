@@ -4,7 +4,7 @@ from editor.admin.site import site
 from editor.connections.models import ENTRY_ROWS, Credential, ModelRole, Provider, Toolset
 from editor.connections.safeguards import MASK
 from editor.connections.services import workspace_config
-from providers.config import Config
+from providers.config.entries import Config
 from tests.support.model_server import HttpError, ModelServer
 
 URL = "https://models.example.com/v1"

@@ -4,7 +4,7 @@ from editor.accounts.models import Workspace
 from editor.connections.models import ENTRY_ROWS, Provider
 from editor.connections.services import workspace_config
 from editor.problems import Refusal
-from providers.config import Config
+from providers.config.entries import Config
 
 SECTIONS = {
     "providers": {"main": {"config": {"apiKey": "secret-1", "headers": {"X-Team": "secret-2"}}}},

@@ -1,7 +1,7 @@
 import pytest
 
 from editor.connections.services import apply_config
-from providers.config import Config
+from providers.config.entries import Config
 from tests.support.documents import child, document, edit, publish, put, refusal, using
 
 REFUND = "tool:shop/refund"

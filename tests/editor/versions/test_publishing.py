@@ -2,8 +2,8 @@ import pytest
 
 from editor.accounts.authentication import actor_for_token
 from editor.problems import Refusal
+from editor.versions.publishing import snapshot_draft
 from editor.workflows.models import Version
-from editor.workflows.services import snapshot_draft
 from tests.support.documents import child, create, document, edit, publish, put, refusal, using
 
 AGENT = {"id": "think", "type": "agent-request", "input": "Hello"}

@@ -1,0 +1,54 @@
+// What the parts of the editor page share: the draft, what the user is looking at, and the run on show.
+
+import { createContext, useContext } from "react";
+import { createStore, useStore } from "zustand";
+import type { Run } from "../api/types";
+import type { DraftEditor, DraftState } from "./draft";
+
+export type View = "settings" | "problems" | "run" | "yaml" | "chat";
+
+export interface Attention {
+  /** Node ids, at any depth. */
+  selection: string[];
+  /** What the side shows while no single node is selected. */
+  view: View | undefined;
+  /** The node whose full panel is open over the canvas. */
+  opened: string | undefined;
+  /** Nodes to light up, in the order of a path through them. */
+  lit: string[];
+  askingToRun: boolean;
+}
+
+export class Session {
+  readonly attention;
+
+  constructor(
+    readonly editor: DraftEditor,
+    /** Shows a run on the canvas, or none. */
+    readonly watch: (run: Run | undefined) => void,
+    view: View | undefined,
+  ) {
+    this.attention = createStore<Attention>(() => ({
+      selection: [],
+      view,
+      opened: undefined,
+      lit: [],
+      askingToRun: false,
+    }));
+  }
+
+  attend = (change: Partial<Attention>) => this.attention.setState(change);
+  select = (...selection: string[]) => this.attend({ selection, lit: [] });
+  show = (view: View | undefined) => this.attend({ selection: [], opened: undefined, lit: [], view });
+}
+
+export const SessionContext = createContext<Session | undefined>(undefined);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error("This belongs inside the editor page.");
+  return session;
+}
+
+export const useAttention = <T>(pick: (attention: Attention) => T) => useStore(useSession().attention, pick);
+export const useDraft = <T>(pick: (draft: DraftState) => T) => useStore(useSession().editor.store, pick);
