@@ -1,4 +1,3 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
 import {
   Activity,
   CircleAlert,
@@ -13,7 +12,6 @@ import { toast } from "sonner";
 import { useLocation } from "wouter";
 import { useStore } from "zustand";
 import { useMayEdit, useWorkflows } from "../api/catalogue";
-import { client } from "../api/client";
 import type { Problem } from "../api/types";
 import { nodesOf, titleOf } from "../document/model";
 import { exportWorkflow } from "../home/export";
@@ -22,6 +20,7 @@ import { Button } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Badge } from "../ui/Notice";
 import { count } from "../ui/text";
+import { ReleaseActions } from "../versions/ReleaseActions";
 import type { DraftEditor } from "./draft";
 import { SaveState } from "./SaveState";
 import type { View } from "./session";
@@ -39,7 +38,6 @@ export function EditorBar({ editor, view, onView, onRun }: Props) {
   const mayEdit = useMayEdit();
   const version = useWorkflows().data?.find(({ name }) => name === saved.name)?.latestVersion;
   const isEmpty = nodesOf(document).length === 0;
-  const publish = usePublish(editor, () => onView("problems"));
   const toggles = (own: View) => ({
     "aria-pressed": view === own,
     onClick: () => onView(view === own ? undefined : own),
@@ -79,15 +77,11 @@ export function EditorBar({ editor, view, onView, onRun }: Props) {
           Export YAML
         </MenuItem>
       </Menu>
+      <ReleaseActions />
       {mayEdit && (
-        <>
-          <Button disabled={isEmpty} busy={publish.isPending} onClick={() => publish.mutate()}>
-            Publish
-          </Button>
-          <Button look="primary" icon={Play} disabled={isEmpty} onClick={() => void run()}>
-            Run
-          </Button>
-        </>
+        <Button look="primary" icon={Play} disabled={isEmpty} onClick={() => void run()}>
+          Run
+        </Button>
       )}
     </TopBar>
   );
@@ -108,25 +102,4 @@ function ProblemCount({ problems }: { problems: Problem[] }) {
       {text}
     </span>
   );
-}
-
-function usePublish(editor: DraftEditor, showProblems: () => void) {
-  const queries = useQueryClient();
-  return useMutation({
-    async mutationFn() {
-      await editor.requireSaved();
-      return client.POST("/api/v1/workflows/{name}/versions", { params: { path: { name: editor.state.saved.name } } });
-    },
-    onSuccess({ data, response }) {
-      const version = `version ${data?.number ?? ""}`;
-      if (response.status === 201)
-        toast.success(`Published ${version}`, { description: "It can now be deployed, or called as a child." });
-      else toast(`Nothing that affects a run has changed since ${version}`);
-      void queries.invalidateQueries({ queryKey: ["workflows"] });
-    },
-    onError(error) {
-      toast.error("Not published", { description: error.message });
-      if (errorsIn(editor.state.saved.problems)) showProblems();
-    },
-  });
 }

@@ -21,6 +21,8 @@ export interface DraftState {
   /** Rises when the document is replaced whole, so that forms start afresh. */
   epoch: number;
   isOpen: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
 }
 
 export const fetchDraft = (name: string) =>
@@ -30,6 +32,9 @@ const isSame = (a: JsonMap, b: JsonMap) => patchBetween(a, b).length === 0;
 
 export class DraftEditor {
   readonly store;
+  private past: JsonMap[] = [];
+  private future: JsonMap[] = [];
+  private lastKey: string | undefined;
   private timer: number | undefined;
   private saving = Promise.resolve();
   /** The revision that the unsaved edits build on. */
@@ -48,6 +53,8 @@ export class DraftEditor {
       status: !unsaved ? "saved" : this.base === saved.revision ? "saving" : "conflict",
       epoch: 0,
       isOpen: false,
+      canUndo: false,
+      canRedo: false,
     }));
     if (!unsaved) dropStash(saved.name);
   }
@@ -66,16 +73,36 @@ export class DraftEditor {
     return this.save();
   }
 
-  edit(change: (document: JsonMap) => void): void {
+  /** Consecutive edits under one key, such as typing in a field, are undone together. */
+  edit(change: (document: JsonMap) => void, key?: string): void {
     this.replace(
       produce(this.state.document, (document) => {
         change(document);
       }),
+      key,
     );
   }
 
-  replace(document: JsonMap): void {
+  replace(document: JsonMap, key?: string): void {
     if (document === this.state.document) return;
+    if (key === undefined || key !== this.lastKey) this.past.push(this.state.document);
+    this.future = [];
+    this.show(document, key);
+  }
+
+  undo = (): void => this.travel(this.past, this.future);
+  redo = (): void => this.travel(this.future, this.past);
+
+  private travel(from: JsonMap[], to: JsonMap[]): void {
+    const document = from.pop();
+    if (!document) return;
+    to.push(this.state.document);
+    this.show(document);
+  }
+
+  private show(document: JsonMap, key?: string): void {
+    this.lastKey = key;
+    this.store.setState({ canUndo: this.past.length > 0, canRedo: this.future.length > 0 });
     const { status } = this.state;
     this.store.setState({ document, status: status === "saved" || status === "refused" ? "saving" : status });
     this.saveIn(QUIET_MS);
@@ -111,7 +138,15 @@ export class DraftEditor {
   takeTheirs(): void {
     const { saved, epoch } = this.state;
     this.base = saved.revision;
-    this.store.setState({ document: saved.document, status: "saved", epoch: epoch + 1 });
+    this.past = [];
+    this.future = [];
+    this.store.setState({
+      document: saved.document,
+      status: "saved",
+      epoch: epoch + 1,
+      canUndo: false,
+      canRedo: false,
+    });
     this.stash();
   }
 
