@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from providers.config.entries import Config
-from providers.current import Current
+from providers.current import Current, OnHealth
 from providers.files import ReadFile, no_files
 from providers.http.client import GuardedHttp
 from providers.models.roles import ModelRoles
@@ -22,8 +22,9 @@ class Connections:
         allowed_networks: Iterable[str | IPv4Network | IPv6Network] = (),
         *,
         read_file: ReadFile = no_files,
+        on_health: OnHealth | None = None,
     ) -> None:
-        self._current = Current(config)
+        self._current = Current(config, on_health)
         self._http = GuardedHttp(self._current, [ip_network(network, strict=False) for network in allowed_networks])
         self._models = ModelRoles(self._current, read_file)
         self._toolsets = Toolsets(self._current, self._http)

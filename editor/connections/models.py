@@ -1,6 +1,6 @@
 """One row for each entry of `providers.config.Config`, whose models alone say what an entry holds."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from django.db import models
 from django.db.models.signals import post_delete, post_save
@@ -84,6 +84,29 @@ class ToolList(models.Model):
         return f"Tools of {self.toolset}"
 
 
+class Health(WorkspaceRow):
+    """How an entry last fared. Kept by name, since an entry that comes from the environment has no row."""
+
+    section = models.CharField(max_length=20)
+    name = models.CharField(max_length=100)
+    succeeded_at = models.DateTimeField(null=True)
+    failed_at = models.DateTimeField(null=True)
+    error = JsonTextField(null=True)
+    """The last error, which stays after a later success."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("workspace", "section", "name"), name="one_health_per_entry"),)
+
+    def __str__(self) -> str:
+        return f"Health of {self.name}"
+
+    @property
+    def state(self) -> Literal["unknown", "healthy", "failing"]:
+        if self.failed_at and not (self.succeeded_at and self.succeeded_at > self.failed_at):
+            return "failing"
+        return "healthy" if self.succeeded_at else "unknown"
+
+
 ENTRY_ROWS: tuple[type[EntryRow], ...] = (Provider, ModelRole, Toolset, Credential)
 
 
@@ -91,6 +114,11 @@ def _raise_config_revision(instance: EntryRow, **_: Any) -> None:
     Workspace.objects.filter(pk=instance.workspace_id).update(config_revision=models.F("config_revision") + 1)
 
 
+def _forget_health(instance: EntryRow, **_: Any) -> None:
+    Health.objects.in_workspace(instance.workspace_id).filter(section=instance.section, name=instance.name).delete()
+
+
 for row_type in ENTRY_ROWS:
+    post_delete.connect(_forget_health, sender=row_type)
     post_save.connect(_raise_config_revision, sender=row_type)
     post_delete.connect(_raise_config_revision, sender=row_type)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 
+from editor.connections.health import HealthWriter
 from editor.connections.services import workspace_config
 from editor.database import in_database
 from editor.files.services import read_file
@@ -26,6 +27,7 @@ class WorkspaceConnections:
                     config,
                     settings.ALLOWED_NETWORKS,
                     read_file=lambda file_id: asyncio.to_thread(read_file, workspace_id, file_id),
+                    on_health=HealthWriter(workspace_id).hear,
                 )
             elif self._revisions[workspace_id] < revision:
                 self._connections[workspace_id].reconfigure(config)
