@@ -1,10 +1,13 @@
 """What a person does in the browser, in their words."""
 
 import json
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 from tests.support.cluster import PASSWORD
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 
 def sign_in(page, user="operator"):
@@ -72,3 +75,16 @@ def create_workflow(cluster, name, nodes, connections=(), **more):
 
 def draft_of(cluster, name):
     return cluster.api().get(f"/workflows/{name}/draft").raise_for_status().json()
+
+
+def axe_findings(page):
+    """The serious and critical accessibility faults of the page as it is now, one line for each element."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then((found) => found.violations)")
+    return [
+        f"{rule['id']} at {' '.join(node['target'])}: {node['failureSummary']}"
+        for rule in violations
+        for node in rule["nodes"]
+        if node["impact"] in ("serious", "critical")
+    ]

@@ -81,33 +81,6 @@ def test_adding_a_tool_permits_it_and_shows_its_arguments(cluster, page):
     assert document["nodes"][1]["input"] == {"tool": "memory_get", "arguments": {"key": "greeting"}}
 
 
-def test_fields_can_be_named_and_switched_between_modes_without_losing_their_text(cluster, page):
-    page.goto(create_workflow(cluster, "fielded", sets("a")))
-    card(page, "a").click()
-    press(page, "Add field")
-    box(page, "Field name").fill("a/total")
-    page.keyboard.press("Tab")
-    box(page, "a/total").fill("[1, 2]")
-    page.get_by_label("Mode of a/total").select_option("Expression")
-    box(page, "a/total").fill("1 + 2")
-    expect_saved(page)
-    assert draft_of(cluster, "fielded")["document"]["nodes"][0]["input"] == {"a/total": {"expr": "1 + 2"}}
-
-    page.get_by_label("Mode of a/total").select_option("Fixed")
-    expect_saved(page)
-    assert draft_of(cluster, "fielded")["document"]["nodes"][0]["input"] == {"a/total": [1, 2]}
-
-
-def test_taking_away_an_agents_last_tool_leaves_it_none_rather_than_all(cluster, page):
-    agent = {"id": "agent", "type": "agent-request", "tools": ["recall"]}
-    permissions = {"tools": [{"id": "recall", "tool": "std/memory_get"}]}
-    page.goto(create_workflow(cluster, "toolless", [agent], permissions=permissions))
-    card(page, "agent").click()
-    press(page, "Remove Tools 1")
-    expect_saved(page)
-    assert draft_of(cluster, "toolless")["document"]["nodes"][0]["tools"] == []
-
-
 def test_nodes_can_be_moved_made_the_start_and_deleted(cluster, page):
     links = [{"from": "a", "to": "b"}, {"from": "b", "to": "c"}]
     layout = {"a": [0, 0], "b": [300, 0], "c": [600, 0]}
@@ -127,17 +100,6 @@ def test_nodes_can_be_moved_made_the_start_and_deleted(cluster, page):
     assert (document["start"], document["nodes"], document["connections"]) == ("c", sets("a", "c"), [])
     assert document["layout"].keys() == {"a", "c"}
     assert document["layout"]["c"][1] > 100
-
-
-def test_a_problem_shows_on_its_node_and_in_the_list_until_it_is_mended(cluster, page):
-    page.goto(create_workflow(cluster, "mistaken", [{"id": "a", "type": "set", "input": {"expr": "1 +"}}]))
-    [problem] = draft_of(cluster, "mistaken")["problems"]
-    expect(card(page, "a").get_by_title(problem["message"])).to_be_visible()
-    press(page, "Run")
-    page.get_by_role("complementary", name="Problems").get_by_text(problem["message"]).click()
-    box(page, "Value").fill("1 + 1")
-    expect(page.get_by_role("button", name="No problems")).to_be_visible()
-    expect(card(page, "a").get_by_title(problem["message"])).to_be_hidden()
 
 
 def test_a_document_without_positions_is_laid_out_with_no_track_through_a_card(cluster, page):

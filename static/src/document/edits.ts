@@ -5,6 +5,8 @@ import {
   asList,
   asMap,
   connectionsOf,
+  findNode,
+  graphsOf,
   isMap,
   nodesOf,
   nodesWithin,
@@ -50,27 +52,27 @@ export function setField(map: JsonMap, key: string, value: unknown): void {
 }
 
 export function setNodeField(document: JsonMap, id: string, key: string, value: unknown): void {
-  const node = nodesOf(document).find((node) => node.id === id);
+  const node = findNode(document, id);
   if (node) setField(node, key, value);
 }
 
 export function removeNodes(document: JsonMap, ids: string[]): void {
-  const nodes = nodesOf(document).filter(({ id }) => ids.includes(id));
-  if (nodes.length === 0) return;
-  for (const { id } of nodes.flatMap((node) => [node, ...nodesWithin(node)])) {
-    delete asMap(document.layout)[id];
-    delete asMap(document.pins)[id];
+  for (const graph of graphsOf(document)) {
+    const nodes = nodesOf(graph).filter(({ id }) => ids.includes(id));
+    if (nodes.length === 0) continue;
+    for (const { id } of nodes.flatMap((node) => [node, ...nodesWithin(node)])) {
+      delete asMap(document.layout)[id];
+      delete asMap(document.pins)[id];
+    }
+    if (ids.includes(graph.start as string)) setField(graph, "start", successorOfStart(graph, ids));
+    graph.nodes = asList(graph.nodes).filter((node) => !nodes.includes(node as DocumentNode));
+    disconnect(graph, ({ from, to }) => ids.includes(from) || ids.includes(to));
   }
-  if (ids.includes(document.start as string)) setField(document, "start", successorOfStart(document, ids));
-  document.nodes = asList(document.nodes).filter((node) => !nodes.includes(node as DocumentNode));
-  disconnect(document, ({ from, to }) => ids.includes(from) || ids.includes(to));
 }
 
-function successorOfStart(document: JsonMap, leaving: string[]): string | undefined {
-  const following = connectionsOf(document).filter(({ from }) => from === document.start);
-  return [...following.map(({ to }) => to), ...nodesOf(document).map(({ id }) => id)].find(
-    (id) => !leaving.includes(id),
-  );
+function successorOfStart(graph: JsonMap, leaving: string[]): string | undefined {
+  const following = connectionsOf(graph).filter(({ from }) => from === graph.start);
+  return [...following.map(({ to }) => to), ...nodesOf(graph).map(({ id }) => id)].find((id) => !leaving.includes(id));
 }
 
 export function connect(document: JsonMap, from: string, route: string, to: string): void {

@@ -40,6 +40,19 @@ export const nodesWithin = (node: DocumentNode): DocumentNode[] => allNodes(asMa
 export const allNodes = (graph: JsonMap): DocumentNode[] =>
   nodesOf(graph).flatMap((node) => [node, ...nodesWithin(node)]);
 
+/** The top level and every body, outermost first. */
+export const graphsOf = (graph: JsonMap): JsonMap[] => [
+  graph,
+  ...allNodes(graph).flatMap(({ body }) => (isMap(body) ? [body] : [])),
+];
+
+export const findNode = (document: JsonMap, id: string | undefined) =>
+  allNodes(document).find((node) => node.id === id);
+
+/** The top level or the body that holds a node. */
+export const graphHolding = (document: JsonMap, id: string) =>
+  graphsOf(document).find((graph) => nodesOf(graph).some((node) => node.id === id));
+
 /** For each node at any depth, the top-level node whose card stands for it. */
 export function cardIds(document: JsonMap): Map<string, string> {
   return new Map(nodesOf(document).flatMap((card) => [card, ...nodesWithin(card)].map(({ id }) => [id, card.id])));

@@ -8,19 +8,24 @@ import type { CanvasEdits } from "../canvas/Canvas";
 import { arrangeCards, drawDiagram, linkId, type Card, type Diagram } from "../canvas/diagram";
 import { HEAD_HEIGHT, portY } from "../canvas/geometry";
 import * as edits from "../document/edits";
-import { asMap, asText, type JsonMap, type Position } from "../document/model";
+import { asMap, asText, graphHolding, type JsonMap, type Position } from "../document/model";
+import { checkNewId, renameNodes } from "../document/rename";
 import { routeOf, type Catalogue } from "../document/routes";
 import type { DraftEditor } from "./draft";
-import { useSession } from "./session";
+import { useSession, type Session } from "./session";
 import { newNode, type Choice } from "./starters";
 
 const ROOM_FOR_A_CARD = 2 * HEAD_HEIGHT;
 
 export class Commands implements CanvasEdits {
+  private readonly editor: DraftEditor;
+
   constructor(
-    private readonly editor: DraftEditor,
+    private readonly session: Session,
     private readonly catalogue: Catalogue,
-  ) {}
+  ) {
+    this.editor = session.editor;
+  }
 
   move(positions: [string, Position][]): void {
     this.editGraph((document) => edits.place(document, positions));
@@ -75,6 +80,21 @@ export class Commands implements CanvasEdits {
     });
   }
 
+  /** Whatever refers to the node follows it. Throws if the id is not valid or not free. */
+  rename(id: string, newId: string): void {
+    if (id === newId) return;
+    checkNewId(this.editor.state.document, newId);
+    this.editor.edit((document) => renameNodes(document, new Map([[id, newId]])));
+    const follow = (other: string) => (other === id ? newId : other);
+    const { selection, opened, lit } = this.session.attention.getState();
+    this.session.attend({ selection: selection.map(follow), opened: opened && follow(opened), lit: lit.map(follow) });
+  }
+
+  /** Of the workflow, or of the body that holds the node. */
+  makeStart(id: string): void {
+    this.editor.edit((document) => edits.setField(graphHolding(document, id) ?? {}, "start", id));
+  }
+
   unpin(id: string): void {
     this.undoable("Pin removed", (document) => edits.setField(asMap(document.pins), id, undefined));
   }
@@ -106,10 +126,10 @@ export class Commands implements CanvasEdits {
 
 /** None for someone who may only look. */
 export function useCommands(): Commands | undefined {
-  const { editor } = useSession();
+  const session = useSession();
   const catalogue = useCatalogue();
   const mayEdit = useMayEdit();
-  return useMemo(() => (mayEdit ? new Commands(editor, catalogue) : undefined), [mayEdit, editor, catalogue]);
+  return useMemo(() => (mayEdit ? new Commands(session, catalogue) : undefined), [mayEdit, session, catalogue]);
 }
 
 const openRoute = (card: Card, { links }: Diagram) =>
