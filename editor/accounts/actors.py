@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
-from editor.accounts.roles import RANKS
+from editor.accounts.roles import RANKS, Role
+from editor.accounts.scopes import RUN, SCOPE_OF_ROLE
 from editor.problems import Refusal
 
 
@@ -12,20 +13,39 @@ class Actor:
     user_id: int
     username: str
     role: str
+    """The highest of their own and their groups'."""
     is_agent: bool = False
+    groups: tuple[str, ...] = ()
+    scopes: tuple[str, ...] = ()
 
     @property
-    def names(self) -> tuple[str, str]:
-        """What `assignees` and `approvers` are matched against."""
-        return (self.username, self.role)
+    def names(self) -> tuple[str, ...]:
+        """What `assignees`, `approvers` and a deployment's lists of people are matched against."""
+        return (self.username, self.role, *self.groups)
+
+    @property
+    def only_runs(self) -> bool:
+        """Such a token is for an outside caller, and reads nothing but its user's runs."""
+        return bool(self.scopes) and all(scope.partition(":")[0] == RUN for scope in self.scopes)
 
     def has_role(self, role: str) -> bool:
         return RANKS[self.role] >= RANKS[role]
 
     def require(self, role: str) -> None:
+        """The role, and the scope that goes with it."""
+        self.require_role(role)
+        if role != Role.VIEWER:
+            self.require_scope(SCOPE_OF_ROLE[Role(role)])
+
+    def require_role(self, role: str) -> None:
         if not self.has_role(role):
             detail = f'This needs the role "{role}" or above, and {self.username} has "{self.role}". Ask an admin.'
             raise Refusal(403, "forbidden", detail)
+
+    def require_scope(self, *any_of: str) -> None:
+        if self.scopes and not set(any_of).intersection(self.scopes):
+            detail = f'This needs a token with the scope "{any_of[0]}", and this one has: {", ".join(self.scopes)}.'
+            raise Refusal(403, "out-of-scope", detail)
 
     def require_person(self, action: str) -> None:
         """`action` finishes the sentence "An agent token cannot …"."""

@@ -2,25 +2,38 @@
 
 import asyncio
 from collections.abc import Awaitable
+from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
+from django.db import connection
 from django.http import HttpRequest
+from django.utils import timezone
 from ninja.security.http import HttpAuthBase
 from ninja.utils import check_csrf
 
 from editor.accounts.actors import Actor
-from editor.accounts.models import Membership, token_digest
+from editor.accounts.models import token_digest
+from editor.accounts.roles import RANKS
+from editor.accounts.scopes import is_open_to_callers
 from editor.database import in_database, sql
 from editor.problems import Refusal
 
-# Every API call runs this, and the ORM takes several times longer to write it than the database to answer.
-_TOKEN_OWNER = """
-    SELECT token.workspace_id, person.id, person.username, membership.role, token.is_agent
-    FROM accounts_token token
-    JOIN accounts_membership membership ON membership.id = token.membership_id
-    JOIN accounts_user person ON person.id = membership.user_id
-    WHERE token.digest = %s AND person.is_active
+_WITH_GROUPS = """
+    JOIN accounts_user person ON person.id = membership.user_id AND person.is_active
+    LEFT JOIN accounts_group_members link ON link.membership_id = membership.id
+    LEFT JOIN accounts_group team ON team.id = link.group_id
+"""
+_MEMBER_COLUMNS = "membership.workspace_id, person.id, person.username, membership.role, team.name, team.role"
+# Every API call runs one of these, and the ORM takes several times longer to write it than the database to answer.
+_TOKEN_OWNER = f"""
+    SELECT {_MEMBER_COLUMNS}, token.is_agent, token.scopes FROM accounts_token token
+    JOIN accounts_membership membership ON membership.id = token.membership_id {_WITH_GROUPS}
+    WHERE token.digest = %s AND (token.expires_at IS NULL OR token.expires_at > %s)
+"""
+_MEMBER = f"""
+    SELECT {_MEMBER_COLUMNS}, false, '' FROM accounts_membership membership {_WITH_GROUPS}
+    WHERE membership.user_id = %s ORDER BY membership.id
 """
 
 
@@ -29,18 +42,35 @@ class ApiRequest(HttpRequest):
 
 
 def actor_for_token(token: str) -> Actor | None:
-    row = sql(_TOKEN_OWNER, token_digest(token)).fetchone()
-    return Actor(*row) if row else None
+    """None also for a token that only runs deployments, since that is good for a few API calls alone."""
+    actor = _token_owner(token)
+    return None if actor is None or actor.only_runs else actor
 
 
 def actor_for_user(user: AbstractBaseUser | AnonymousUser) -> Actor | None:
     """A browser session works in the first workspace that its user joined."""
-    if not (user.is_authenticated and user.is_active):
+    rows = sql(_MEMBER, user.pk).fetchall() if user.is_authenticated else []
+    return _actor_of([row for row in rows if row[0] == rows[0][0]])
+
+
+def actor_for_member(workspace_id: int, user_id: int) -> Actor | None:
+    """For acting on someone's behalf. None if they are no longer an active member."""
+    return _actor_of([row for row in sql(_MEMBER, user_id).fetchall() if row[0] == workspace_id])
+
+
+def _token_owner(token: str) -> Actor | None:
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    return _actor_of(sql(_TOKEN_OWNER, token_digest(token), now).fetchall())
+
+
+def _actor_of(rows: list[Any]) -> Actor | None:
+    """There is one row for each of the person's groups."""
+    if not rows:
         return None
-    membership = Membership.objects.filter(user_id=user.pk).order_by("id").first()
-    if membership is None:
-        return None
-    return Actor(membership.workspace_id, user.pk, user.get_username(), membership.role)
+    workspace_id, user_id, username, own_role, _, _, is_agent, scopes = rows[0]
+    groups = {name: role for *_, name, role, _, _ in rows if name}
+    role = max([own_role, *groups.values()], key=RANKS.__getitem__)
+    return Actor(workspace_id, user_id, username, role, bool(is_agent), tuple(sorted(groups)), tuple(scopes.split()))
 
 
 def bearer_token(authorization: str) -> str | None:
@@ -51,14 +81,17 @@ def bearer_token(authorization: str) -> str | None:
 def authenticate(request: ApiRequest) -> Actor:
     """Sets `request.actor`. With a bearer token this needs no middleware."""
     token = bearer_token(request.META.get("HTTP_AUTHORIZATION", ""))
-    request.actor = _session_actor(request) if token is None else _token_actor(token)
+    request.actor = _session_actor(request) if token is None else _token_actor(request, token)
     return request.actor
 
 
-def _token_actor(token: str) -> Actor:
-    if actor := actor_for_token(token):
-        return actor
-    raise Refusal(401, "invalid-token", "This token is unknown or revoked. Make one with `flowyard token create`.")
+def _token_actor(request: HttpRequest, token: str) -> Actor:
+    if (actor := _token_owner(token)) is None:
+        detail = "This token is unknown, expired or revoked. Make one with `flowyard token create`."
+        raise Refusal(401, "invalid-token", detail)
+    if actor.only_runs and not is_open_to_callers(request.method, request.path):
+        raise Refusal(403, "out-of-scope", 'This token only starts and follows runs. Use one with the scope "read".')
+    return actor
 
 
 def _session_actor(request: HttpRequest) -> Actor:

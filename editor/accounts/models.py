@@ -55,12 +55,37 @@ class Membership(WorkspaceRow):
         return f"{self.user} ({self.role})"
 
 
+class Group(WorkspaceRow):
+    name = models.SlugField(db_index=False, help_text="What workflows and deployments call it, as in `assignees`.")
+    role = models.CharField(
+        max_length=16, choices=Role.choices, default=Role.VIEWER, help_text="Members have at least this role."
+    )
+    members = models.ManyToManyField(Membership, related_name="groups", blank=True)
+    grants = models.TextField(
+        blank=True,
+        help_text="What members hold when a workflow asks it of its creator or invoker. "
+        "One on a line, such as tool:shop/refund_order or tool:shop/*. Admins hold every grant.",
+    )
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("workspace", "name"), name="one_group_per_name"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Token(WorkspaceRow):
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="tokens", verbose_name="user")
     label = models.CharField(max_length=100, blank=True, help_text="What it is for.")
     is_agent = models.BooleanField(
         "for an agent", default=False, help_text="An agent's token can neither answer requests nor approve grants."
     )
+    scopes = models.TextField(
+        blank=True,
+        help_text="With spaces between: read, run, run:DEPLOYMENT, answer, edit, deploy, admin. "
+        "With none, it may do whatever its user may.",
+    )
+    expires_at = models.DateTimeField("expires", null=True, blank=True, help_text="In UTC. Empty means never.")
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField("created", auto_now_add=True)
 

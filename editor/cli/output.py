@@ -1,7 +1,9 @@
 """What commands print: results on standard output, failures as plain sentences."""
 
 import json
+import re
 import sys
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import typer
@@ -20,12 +22,31 @@ class CommandError(Exception):
 
 
 def show(document: Json, text: str, *, as_json: bool) -> None:
-    print(json.dumps(document, indent=2) if as_json else text)
+    print(json.dumps(document, indent=2) if as_json else harmless(text))
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str = "There are none.") -> str:
+    """Aligned columns, one line a row."""
+    lines = [[one_line("" if cell is None else str(cell)) for cell in row] for row in rows]
+    if not lines:
+        return empty
+    lines.insert(0, [heading.upper() for heading in headings])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def one_line(text: str) -> str:
+    return " ".join(harmless(text).split())
+
+
+def harmless(text: str) -> str:
+    """Without the control characters by which a user's or a model's text could drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
 def report_failure(error: Exception, *, as_json: bool) -> None:
     failure = error if isinstance(error, CommandError) else _explain(error)
-    print(failure, file=sys.stderr)
+    print(harmless(str(failure)), file=sys.stderr)
     if as_json:
         print(json.dumps(failure.document, indent=2))
 

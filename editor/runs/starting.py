@@ -51,7 +51,18 @@ class Target:
     pins: JsonObject = field(default_factory=dict)
 
 
-def start_deployed(actor: Actor, name: str, run_id: UUID, body: StartIn, idempotency_key: str | None) -> RunOut:
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What set a run off, if not its invoker's own call."""
+
+    trigger: str
+    user: str
+    """Becomes `context.user`."""
+
+
+def start_deployed(
+    actor: Actor, name: str, run_id: UUID, body: StartIn, idempotency_key: str | None, origin: Origin | None = None
+) -> RunOut:
     """A repeated key gives the first run, whatever the input."""
     actor.require(Role.EDITOR)
     row = sql(_DEPLOYED, actor.workspace_id, name).fetchone() if name.isprintable() else None
@@ -59,11 +70,13 @@ def start_deployed(actor: Actor, name: str, run_id: UUID, body: StartIn, idempot
         raise not_found("deployment", name)
     target = Target(row[0], row[1], row[2], row[3], row[4], name, json.loads(row[5]))
     key = idempotency_key and hashlib.sha256(idempotency_key.encode()).hexdigest()
-    started = start(actor, target, run_id, body, key or None)
+    started = start(actor, target, run_id, body, key or None, origin)
     return started or find_run(actor, Run.objects.only("id").get(deployment_id=row[4], idempotency_key=key).id)
 
 
-def start(actor: Actor, target: Target, run_id: UUID, body: StartIn, key: str | None) -> RunOut | None:
+def start(
+    actor: Actor, target: Target, run_id: UUID, body: StartIn, key: str | None, origin: Origin | None = None
+) -> RunOut | None:
     """None if the key was used before."""
     if "user" in (body.context or {}):
         raise Refusal(422, "invalid-input", "context.user is set by the server, from the token. Leave it out.")
@@ -73,10 +86,11 @@ def start(actor: Actor, target: Target, run_id: UUID, body: StartIn, key: str | 
     except StepError as error:
         raise Refusal(422, "invalid-input", error.message) from error
     is_test = target.deployment_id is None
+    origin = origin or Origin("test" if is_test else "api", actor.username)
     setup = {
         "input": given,
-        "context": context | {"user": actor.username},
-        "trigger": "test" if is_test else "api",
+        "context": context | {"user": origin.user},
+        "trigger": origin.trigger,
         "bindings": target.bindings,
         "pins": target.pins,
         "memory": f"draft:{target.workflow_id}" if is_test else f"deployment:{target.deployment_id}",

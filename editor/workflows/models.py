@@ -40,12 +40,16 @@ class Version(WorkspaceRow):
     number = models.PositiveIntegerField(null=True)
     """None for the snapshot that a test run uses."""
     hash = models.CharField(max_length=80)
-    """Covers the document and its children, but not their layout."""
+    """Covers the document, its children and its tools, but no layout."""
     document = JsonTextField()
     children = JsonTextField(default=dict)
     """By name, the document of every workflow that this one calls, directly or not."""
+    tools = JsonTextField(default=dict)
+    """By name, the schemas and outcomes of each permitted tool that was known when this was published."""
     grants = JsonTextField(default=list)
     """What a deployment with no bindings must approve."""
+    message = models.TextField(blank=True)
+    author = models.CharField(max_length=150, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

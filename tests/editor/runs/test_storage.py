@@ -6,11 +6,12 @@ from uuid import uuid4
 import pytest
 
 from editor.accounts.authentication import actor_for_token
+from editor.authoring import trials
 from editor.inbox import rows
 from editor.inbox.models import Request
 from editor.inbox.services import answer_request
 from editor.problems import Refusal
-from editor.runs import lookups, recovery, services, starting
+from editor.runs import lookups, recovery, services
 from editor.runs.models import Blob, Run
 from editor.runs.shapes import StartIn
 from editor.runs.storage.commits import Claim, store_commit
@@ -31,7 +32,7 @@ def actor(api):
 @pytest.fixture
 def run(api, actor):
     api.post("/workflows", {"source": json.dumps(Flow("f").add("a", "await-signal", signal="go").document)})
-    return Run.objects.get(id=starting.start_test(actor, "f", uuid4(), StartIn()).id)
+    return Run.objects.get(id=trials.start_test(actor, "f", uuid4(), StartIn()).id)
 
 
 def claim(run, owner="one"):
@@ -147,4 +148,4 @@ def test_an_agent_cannot_reach_a_host_by_testing_a_draft(api_as):
     agent.post("/workflows", {"source": json.dumps(flow.document)})
 
     with pytest.raises(Refusal, match="agent token"):
-        starting.start_test(actor_for_token(agent.token), "f", uuid4(), StartIn())
+        trials.start_test(actor_for_token(agent.token), "f", uuid4(), StartIn())
