@@ -27,9 +27,9 @@ class RequestForm(forms.ModelForm[Any]):
         super().__init__(*args, **kwargs)
         for field in self.fields.values():
             if styled := _STYLED.get(type(field.widget)):
-                field.widget = styled(attrs=field.widget.attrs)
-                if isinstance(field, forms.ChoiceField):
-                    field.widget.choices = field.choices
+                plain, field.widget = field.widget, styled(attrs=field.widget.attrs)
+                if isinstance(plain, forms.Select):
+                    field.widget.choices = plain.choices
 
 
 class WorkspaceAdmin(ModelAdmin):
