@@ -8,10 +8,12 @@ from editor.inbox.consumers import InboxConsumer
 from editor.runs.consumers import RunConsumer
 from editor.server.token_requests import Handler
 from editor.sockets import WatchingConsumer
+from editor.workflows.consumers import DraftConsumer
 
 _sockets = [
     path("ws/runs/<uuid:run_id>", RunConsumer.as_asgi()),
     path("ws/inbox", InboxConsumer.as_asgi()),
+    path("ws/drafts/<uuid:uid>", DraftConsumer.as_asgi()),
     re_path("", WatchingConsumer.as_asgi()),
 ]
 

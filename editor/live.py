@@ -24,6 +24,10 @@ def inbox_group(workspace_id: int) -> str:
     return f"inbox.{workspace_id}"
 
 
+def draft_group(uid: str) -> str:
+    return f"draft.{uid}"
+
+
 def publish_on(loop: asyncio.AbstractEventLoop) -> None:
     """The in-memory layer belongs to the web server's loop, so a process picks one loop for all of its messages."""
     global _loop

@@ -2,39 +2,72 @@ from typing import Any
 
 from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
-from ninja import Router
+from ninja import Query, Router
 
 from editor.accounts.authentication import ApiRequest
-from editor.paging import Page, paginate, paginate_list
-from editor.workflows import services
+from editor.paging import PAGE_SIZE, Page, paginate, paginate_list
+from editor.workflows import managing, searching, services
 from editor.workflows.checking import draft_problems
-from editor.workflows.lookups import find_workflow, live_workflows
+from editor.workflows.exporting import tidy_source
+from editor.workflows.lookups import find_workflow
 from editor.workflows.models import Version, Workflow
 from editor.workflows.node_types import NodeTypeOut, node_types
 from editor.workflows.outline import summary_of
+from editor.workflows.patching import within_limits
 from editor.workflows.recipes import copy_recipe, recipes
-from editor.workflows.shapes import DraftOut, PatchIn, ProblemOut, RecipeOut, SourceIn, WorkflowOut
+from editor.workflows.shapes import (
+    CategoryOut,
+    DocumentIn,
+    DraftOut,
+    ImportIn,
+    PatchIn,
+    ProblemOut,
+    RecipeOut,
+    SearchIn,
+    SourceIn,
+    SourceOut,
+    WorkflowIn,
+    WorkflowOut,
+)
 from runtime.language.problems import Problem
-from runtime.language.yaml_text import dump_yaml
 
 router = Router(tags=["workflows"], by_alias=True)
 
 
 @router.get("/workflows", response=Page[WorkflowOut])
-def list_workflows(request: ApiRequest, cursor: str | None = None) -> Page[WorkflowOut]:
+def list_workflows(request: ApiRequest, search: Query[SearchIn], cursor: str | None = None) -> Page[WorkflowOut]:
     numbers = Version.objects.filter(workflow=OuterRef("pk"), number__isnull=False).order_by("-number").values("number")
-    rows = live_workflows(request.actor.workspace_id).defer("document").annotate(latest=Subquery(numbers[:1]))
-    return paginate(rows, cursor, order=["name"], show=_listed)
+    rows = searching.matching(request.actor, search).only("name", "summary", "updated_at")
+    order = ["name"] if search.sort == "name" else ["-updated_at", "-id"]
+    return paginate(rows.annotate(latest=Subquery(numbers[:1])), cursor, order=order, show=_listed)
+
+
+@router.get("/categories", response=Page[CategoryOut])
+def list_categories(request: ApiRequest, archived: bool = False) -> Page[CategoryOut]:
+    """The 50 that are used most."""
+    return Page(items=searching.categories(request.actor, archived=archived)[:PAGE_SIZE])
 
 
 @router.post("/workflows", response={201: DraftOut})
-def create_workflow(request: ApiRequest, body: SourceIn) -> DraftOut:
-    return _draft(*services.import_source(request.actor, body.source))
+def create_workflow(request: ApiRequest, body: ImportIn) -> DraftOut:
+    return _draft(*services.import_source(request.actor, body.source, rename_if_taken=body.rename_if_taken))
+
+
+@router.patch("/workflows/{name}", response=DraftOut)
+def change_workflow(request: ApiRequest, name: str, body: WorkflowIn) -> DraftOut:
+    """Renames, archives or restores. A workflow that others call keeps its name and cannot be archived."""
+    return _checked_draft(managing.change_workflow(request.actor, name, body))
+
+
+@router.post("/workflows/{name}/copy", response={201: DraftOut})
+def duplicate_workflow(request: ApiRequest, name: str) -> DraftOut:
+    """The draft under a free name, without versions or runs."""
+    return _checked_draft(managing.duplicate_workflow(request.actor, name))
 
 
 @router.delete("/workflows/{name}", response={204: None})
 def delete_workflow(request: ApiRequest, name: str) -> None:
-    services.delete_workflow(request.actor, name)
+    managing.delete_workflow(request.actor, name)
 
 
 @router.get("/workflows/{name}/draft", response=DraftOut)
@@ -44,14 +77,29 @@ def get_draft(request: ApiRequest, name: str) -> DraftOut:
 
 @router.patch("/workflows/{name}/draft", response=DraftOut)
 def patch_draft(request: ApiRequest, name: str, body: PatchIn) -> DraftOut:
-    return _checked_draft(services.patch_draft(request.actor, name, body.revision, body.patch))
+    saved = services.patch_draft(request.actor, name, body.revision, body.patch, uid=body.id, save_id=body.save_id)
+    return _checked_draft(saved)
 
 
 @router.get("/workflows/{name}/source")
 def get_source(request: ApiRequest, name: str) -> HttpResponse:
     """The draft as YAML."""
-    text = dump_yaml(find_workflow(request.actor, name).document)
+    text = tidy_source(find_workflow(request.actor, name).document)
     return HttpResponse(text, content_type="application/yaml; charset=utf-8")
+
+
+@router.post("/sources/read", response=SourceOut)
+def read_source(request: ApiRequest, body: SourceIn) -> SourceOut:
+    """Text as a document, and its problems with their lines. Nothing is saved."""
+    parsed = services.parse_source(body.source)
+    problems = draft_problems(request.actor.workspace_id, parsed.data, parsed.line_of)
+    return SourceOut.model_validate({"source": body.source, "document": parsed.data, "problems": problems})
+
+
+@router.post("/sources/write", response=SourceOut)
+def write_source(request: ApiRequest, body: DocumentIn) -> SourceOut:
+    """A document as the text that an export gives, read again. Nothing is saved."""
+    return read_source(request, SourceIn(source=tidy_source(within_limits(body.document))))
 
 
 @router.get("/node-types", response=Page[NodeTypeOut])
@@ -80,9 +128,12 @@ def _checked_draft(workflow: Workflow) -> DraftOut:
 
 def _draft(workflow: Workflow, problems: list[Problem]) -> DraftOut:
     return DraftOut(
+        id=workflow.uid,
         name=workflow.name,
         revision=workflow.revision,
         document=workflow.document,
         problems=[ProblemOut.model_validate(problem) for problem in problems],
         pinned=list(services.active_pins(workflow)),
+        archived=workflow.archived,
+        save_ids=workflow.save_ids,
     )

@@ -1,3 +1,4 @@
+import uuid
 from typing import Any
 
 from django.db import models
@@ -11,16 +12,26 @@ NAME_LENGTH = 128
 class Workflow(WorkspaceRow):
     """A name and its draft."""
 
+    uid = models.UUIDField(default=uuid.uuid4, unique=True)
+    """What open editors know it by, since a name can change or pass to another workflow."""
     name = models.CharField(max_length=NAME_LENGTH)
     document = JsonTextField()
     summary = JsonTextField(default=dict)
     """What lists show, so that they need not load documents."""
+    categories = models.TextField(default="")
+    """One on a line."""
+    search_text = models.TextField(default="")
+    """See `searching`."""
     revision = models.PositiveIntegerField(default=1)
+    save_ids = JsonTextField(default=list)
+    """Those of the latest saves, by which an editor that got no reply learns whether its own arrived."""
     updated_at = models.DateTimeField(auto_now=True)
+    archived = models.BooleanField(default=False)
     deleted_at = models.DateTimeField(null=True)
     """A deleted workflow gives up its name but keeps its versions, which past runs refer to."""
 
     class Meta:
+        indexes = (models.Index(fields=("workspace", "updated_at", "id"), name="workflows_by_time"),)
         constraints = (
             models.UniqueConstraint(
                 fields=("workspace", "name"), condition=models.Q(deleted_at=None), name="one_workflow_per_name"

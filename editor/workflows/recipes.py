@@ -1,7 +1,6 @@
 """The shipped examples, as starting points to copy."""
 
 from functools import cache
-from itertools import chain, count
 
 from django.db import transaction
 
@@ -12,7 +11,7 @@ from editor.problems import not_found
 from editor.workflows.lookups import live_workflows
 from editor.workflows.models import Workflow
 from editor.workflows.outline import calls_of
-from editor.workflows.services import add_workflow
+from editor.workflows.services import add_workflow, free_name
 from runtime.language.data import JsonObject
 from runtime.language.yaml_text import parse_yaml
 
@@ -30,8 +29,8 @@ def copy_recipe(actor: Actor, name: str) -> Workflow:
     if name not in recipes():
         raise not_found("recipe", name)
     taken = set(live_workflows(actor.workspace_id).values_list("name", flat=True))
-    free_name = next(free for free in chain([name], (f"{name}-{n}" for n in count(2))) if free not in taken)
-    return _add_with_children(actor.workspace_id, {**recipes()[name], "name": free_name}, taken)
+    document = {**recipes()[name], "name": free_name(actor.workspace_id, name)}
+    return _add_with_children(actor.workspace_id, document, taken)
 
 
 def _add_with_children(workspace_id: int, document: JsonObject, taken: set[str]) -> Workflow:

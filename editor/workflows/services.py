@@ -1,32 +1,47 @@
+from functools import partial
+from itertools import chain, count
+from uuid import UUID
+
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 from pydantic import TypeAdapter, ValidationError
 
+from editor import live
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.connections.services import model_roles
 from editor.problems import Refusal
-from editor.workflows import outline
+from editor.workflows import outline, searching
 from editor.workflows.checking import LineOf, draft_problems, invalid_workflow
-from editor.workflows.lookups import find_workflow
+from editor.workflows.lookups import find_workflow, live_workflows
 from editor.workflows.models import Workflow
 from editor.workflows.patching import patched, within_limits
 from runtime.language.data import Json, JsonObject
 from runtime.language.document import Slug
 from runtime.language.problems import InvalidWorkflow, Problem
-from runtime.language.yaml_text import parse_yaml
+from runtime.language.yaml_text import Parsed, parse_yaml
+
+SAVE_IDS_KEPT = 50
+_LONGEST_STEM = 94
 
 
-def import_source(actor: Actor, source: str) -> tuple[Workflow, list[Problem]]:
+def import_source(actor: Actor, source: str, *, rename_if_taken: bool = False) -> tuple[Workflow, list[Problem]]:
     """A new draft, and its problems with their lines in `source`. Only text with no usable name is refused."""
     actor.require(Role.EDITOR)
+    parsed = parse_source(source)
+    document = within_limits(parsed.data)
+    if rename_if_taken:
+        document["name"] = free_name(actor.workspace_id, document["name"])
+    return add_workflow(actor.workspace_id, document), draft_problems(actor.workspace_id, document, parsed.line_of)
+
+
+def parse_source(source: str) -> Parsed:
+    """Refuses text that is not a map with a name."""
     try:
         parsed = parse_yaml(source)
     except InvalidWorkflow as error:
         raise invalid_workflow(error.problems) from error
     _require_name(parsed.data, parsed.line_of)
-    workflow = add_workflow(actor.workspace_id, within_limits(parsed.data))
-    return workflow, draft_problems(actor.workspace_id, workflow.document, parsed.line_of)
+    return parsed
 
 
 def _require_name(document: Json, line_of: LineOf) -> None:
@@ -44,42 +59,60 @@ def _require_name(document: Json, line_of: LineOf) -> None:
 
 
 def add_workflow(workspace_id: int, document: JsonObject) -> Workflow:
-    name, summary = document["name"], outline.summary_of(document)
-    try:
-        with transaction.atomic():
-            return Workflow.objects.create(workspace_id=workspace_id, name=name, document=document, summary=summary)
-    except IntegrityError as error:
-        detail = f'There is already a workflow "{name}". Choose another name, or patch its draft.'
-        raise Refusal(409, "name-taken", detail) from error
-
-
-@transaction.atomic
-def patch_draft(actor: Actor, name: str, revision: int, patch: list[JsonObject]) -> Workflow:
-    actor.require(Role.EDITOR)
-    workflow = find_workflow(actor, name, lock=True)
-    if revision != workflow.revision:
-        detail = f"The draft is at revision {workflow.revision}, not {revision}. Fetch it and make your edit again."
-        raise Refusal(409, "stale-revision", detail, revision=workflow.revision)
-    workflow.document = patched(workflow.document, patch)
-    if not isinstance(workflow.document, dict) or workflow.document.get("name") != name:
-        detail = f'The document must stay a map whose `name` is "{name}", by which others call it. Change its `title`.'
-        raise Refusal(422, "name-fixed", detail)
-    workflow.summary = outline.summary_of(workflow.document)
-    workflow.revision += 1
-    workflow.save()
+    workflow = Workflow(workspace_id=workspace_id, revision=0)
+    store(workflow, document)
     return workflow
 
 
+def free_name(workspace_id: int, wish: str) -> str:
+    stem = wish[:_LONGEST_STEM]
+    taken = set(live_workflows(workspace_id).filter(name__startswith=stem).values_list("name", flat=True))
+    return next(name for name in chain([wish], (f"{stem}-{n}" for n in count(2))) if name not in taken)
+
+
+def store(workflow: Workflow, document: JsonObject) -> None:
+    """Saves the document as the next revision, under the name that it gives itself."""
+    workflow.name, workflow.document, workflow.summary = document["name"], document, outline.summary_of(document)
+    workflow.categories, workflow.search_text = searching.columns_for(workflow.name, workflow.summary)
+    workflow.revision += 1
+    try:
+        with transaction.atomic():
+            workflow.save()
+    except IntegrityError as error:
+        detail = f'There is already a workflow "{workflow.name}", perhaps an archived one. Choose another name.'
+        raise Refusal(409, "name-taken", detail) from error
+    announce(workflow)
+
+
+def announce(workflow: Workflow) -> None:
+    transaction.on_commit(partial(live.publish, live.draft_group(workflow.uid.hex), {"type": "draft.changed"}))
+
+
 @transaction.atomic
-def delete_workflow(actor: Actor, name: str) -> None:
+def patch_draft(
+    actor: Actor,
+    name: str,
+    revision: int,
+    patch: list[JsonObject],
+    *,
+    uid: UUID | None = None,
+    save_id: str | None = None,
+) -> Workflow:
     actor.require(Role.EDITOR)
     workflow = find_workflow(actor, name, lock=True)
-    deployed = workflow.versions.filter(deployments__isnull=False).values_list("deployments__name", flat=True)
-    if names := sorted(deployed):
-        detail = f'"{name}" is deployed as {", ".join(names)}. Delete those deployments first.'
-        raise Refusal(409, "deployed", detail, deployments=names)
-    workflow.deleted_at = timezone.now()
-    workflow.save(update_fields=["deleted_at"])
+    if uid not in (None, workflow.uid):
+        raise Refusal(404, "not-found", f'The name "{name}" now belongs to another workflow, so nothing was saved.')
+    if revision != workflow.revision:
+        detail = f"The draft is at revision {workflow.revision}, not {revision}. Fetch it and make your edit again."
+        raise Refusal(409, "stale-revision", detail, revision=workflow.revision)
+    document = patched(workflow.document, patch)
+    if not isinstance(document, dict) or document.get("name") != name:
+        detail = f'The document must stay a map whose `name` is "{name}". To change that, rename the workflow.'
+        raise Refusal(422, "name-fixed", detail)
+    if save_id:
+        workflow.save_ids = [*workflow.save_ids, save_id][-SAVE_IDS_KEPT:]
+    store(workflow, document)
+    return workflow
 
 
 def active_pins(workflow: Workflow) -> JsonObject:

@@ -10,6 +10,8 @@ from runtime.language.yaml_builder import CORE_SCALARS, TAG
 
 INLINE_WIDTH = 80
 _OTHER_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+# A tab at the very start would be taken for indentation.
+_FITS_A_BLOCK = re.compile("(?!\t)[\t\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd\U00010000-\U0010fffe]*")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -23,7 +25,11 @@ class _Dumper(yaml.SafeDumper):
 
     def choose_scalar_style(self) -> str:
         style: str = super().choose_scalar_style()
-        return '"' if style == "'" and "'" in self.event.value and "\\" not in self.event.value else style  # type: ignore[union-attr]
+        event: Any = self.event
+        # PyYAML gives up on a block for one tab or trailing space, which would put a whole program on one line.
+        if event.style == "|" and not self.flow_level and not self.simple_key_context:
+            return "|" if _FITS_A_BLOCK.fullmatch(event.value) else style
+        return '"' if style == "'" and "'" in event.value and "\\" not in event.value else style
 
 
 def _room_after(value: Json, room: int) -> int:

@@ -1,0 +1,34 @@
+from uuid import UUID
+
+from editor import live
+from editor.accounts.actors import Actor
+from editor.database import in_database
+from editor.sockets import WatchingConsumer
+from editor.workflows.models import Workflow
+from runtime.language.data import JsonObject
+
+
+class DraftConsumer(WatchingConsumer):
+    """Sends `{name, revision, archived, deleted}` on connecting and whenever one of them has changed."""
+
+    _sent: JsonObject | None = None
+
+    async def group_to_watch(self) -> str | None:
+        self._uid = self.scope["url_route"]["kwargs"]["uid"]
+        return live.draft_group(self._uid.hex) if await in_database(_standing, self.actor, self._uid) else None
+
+    async def draft_changed(self, message: JsonObject) -> None:
+        self.news.set()
+
+    async def send_news(self) -> None:
+        standing = await in_database(_standing, self.actor, self._uid)
+        if standing and standing != self._sent:
+            self._sent = standing
+            await self.send_json(standing)
+
+
+def _standing(actor: Actor, uid: UUID) -> JsonObject | None:
+    row = Workflow.objects.visible_to(actor).only("name", "revision", "archived", "deleted_at").filter(uid=uid).first()
+    if row is None:
+        return None
+    return {"name": row.name, "revision": row.revision, "archived": row.archived, "deleted": bool(row.deleted_at)}

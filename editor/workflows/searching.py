@@ -1,0 +1,54 @@
+"""Finding workflows. Text is folded here and not by the database, so that SQLite and PostgreSQL find the same."""
+
+import unicodedata
+from collections import Counter
+
+from django.db.models import Count, QuerySet
+
+from editor.accounts.actors import Actor
+from editor.workflows.lookups import live_workflows
+from editor.workflows.models import Workflow
+from editor.workflows.shapes import CategoryOut, SearchIn
+from runtime.language.data import JsonObject
+
+SEARCHED_LENGTH = 4000
+MOST_CATEGORIES = 50
+
+
+def columns_for(name: str, summary: JsonObject) -> tuple[str, str]:
+    """`categories`, and `search_text`: a line of words, then a line for each category."""
+    labels = {_folded(label): _one_line(label[:200]) for label in summary["categories"][:MOST_CATEGORIES]}
+    labels.pop("", None)
+    words = _folded(f"{name} {summary['title']} {summary['description']}")
+    return "\n".join(labels.values()), "\n".join([words, *map(_folded, labels.values()), ""])
+
+
+def matching(actor: Actor, search: SearchIn) -> QuerySet[Workflow]:
+    rows = live_workflows(actor.workspace_id).filter(archived=search.archived)
+    for word in _folded(search.q).split():
+        rows = rows.filter(search_text__contains=word)
+    if search.category:
+        rows = rows.filter(search_text__contains=f"\n{_folded(search.category)}\n")
+    return rows.filter(name__in=search.name) if search.name else rows
+
+
+def categories(actor: Actor, *, archived: bool) -> list[CategoryOut]:
+    """The most used first. Spellings that differ only in case or accents count as one."""
+    rows = live_workflows(actor.workspace_id).filter(archived=archived).values_list("categories")
+    counts: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    for labels, amount in rows.annotate(amount=Count("id")).order_by("-amount", "categories"):
+        for label in labels.splitlines():
+            counts[spellings.setdefault(_folded(label), label)] += amount
+    found = (CategoryOut(name=name, count=count) for name, count in counts.items())
+    return sorted(found, key=lambda category: (-category.count, category.name))
+
+
+def _one_line(text: str) -> str:
+    # PostgreSQL can neither store nor look for a NUL.
+    return " ".join(text.replace("\0", " ").split())
+
+
+def _folded(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text[:SEARCHED_LENGTH]).casefold()
+    return _one_line("".join(letter for letter in letters if not unicodedata.combining(letter)))
