@@ -39,6 +39,26 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/categories": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Categories
+     * @description The 50 that are used most.
+     */
+    get: operations["editor_workflows_api_list_categories"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/workflows/{name}": {
     parameters: {
       query?: never;
@@ -51,6 +71,30 @@ export interface paths {
     post?: never;
     /** Delete Workflow */
     delete: operations["editor_workflows_api_delete_workflow"];
+    options?: never;
+    head?: never;
+    /**
+     * Change Workflow
+     * @description Renames, archives or restores. A workflow that others call keeps its name and cannot be archived.
+     */
+    patch: operations["editor_workflows_api_change_workflow"];
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/copy": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Duplicate Workflow
+     * @description The draft under a free name, without versions or runs.
+     */
+    post: operations["editor_workflows_api_duplicate_workflow"];
+    delete?: never;
     options?: never;
     head?: never;
     patch?: never;
@@ -88,6 +132,46 @@ export interface paths {
     get: operations["editor_workflows_api_get_source"];
     put?: never;
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/sources/read": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Read Source
+     * @description Text as a document, and its problems with their lines. Nothing is saved.
+     */
+    post: operations["editor_workflows_api_read_source"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/sources/write": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Write Source
+     * @description A document as the text that an export gives, read again. Nothing is saved.
+     */
+    post: operations["editor_workflows_api_write_source"];
     delete?: never;
     options?: never;
     head?: never;
@@ -413,6 +497,46 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/files": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Upload File
+     * @description Stores a file of at most 25 MiB. The reply is what a field with `format: file` takes.
+     */
+    post: operations["editor_files_api_upload_file"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/files/{file_id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Download File
+     * @description Always as an attachment.
+     */
+    get: operations["editor_files_api_download_file"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -435,6 +559,38 @@ export interface components {
      * @enum {string}
      */
     Role: "viewer" | "approver" | "editor" | "deployer" | "admin";
+    /** SearchIn */
+    SearchIn: {
+      /**
+       * Q
+       * @description Words that the name, title, description or categories must hold.
+       * @default
+       */
+      q?: string;
+      /**
+       * Category
+       * @default
+       */
+      category?: string;
+      /**
+       * Name
+       * @description Only these.
+       * @default []
+       */
+      name?: string[];
+      /**
+       * Archived
+       * @description The archived workflows, in place of the others.
+       * @default false
+       */
+      archived?: boolean;
+      /**
+       * Sort
+       * @default name
+       * @enum {string}
+       */
+      sort?: "name" | "updated";
+    };
     /** Page[WorkflowOut] */
     Page_WorkflowOut_: {
       /** Items */
@@ -468,6 +624,11 @@ export interface components {
     };
     /** DraftOut */
     DraftOut: {
+      /**
+       * Id
+       * Format: uuid
+       */
+      id: string;
       /** Name */
       name: string;
       /** Revision */
@@ -483,6 +644,13 @@ export interface components {
        * @description The nodes whose pins a test run would use now.
        */
       pinned: string[];
+      /** Archived */
+      archived: boolean;
+      /**
+       * Saveids
+       * @description The `saveId` of each of the last 50 saves that gave one.
+       */
+      saveIds: string[];
     };
     /** ProblemOut */
     ProblemOut: {
@@ -506,13 +674,45 @@ export interface components {
       /** Fix */
       fix: string;
     };
-    /** SourceIn */
-    SourceIn: {
+    /** ImportIn */
+    ImportIn: {
       /**
        * Source
        * @description The document as YAML or JSON text.
        */
       source: string;
+      /**
+       * Renameiftaken
+       * @description Add a number to a name that is taken, in place of refusing.
+       * @default false
+       */
+      renameIfTaken?: boolean;
+    };
+    /** CategoryOut */
+    CategoryOut: {
+      /** Name */
+      name: string;
+      /** Count */
+      count: number;
+    };
+    /** Page[CategoryOut] */
+    Page_CategoryOut_: {
+      /** Items */
+      items: components["schemas"]["CategoryOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /**
+     * WorkflowIn
+     * @description What is left out stays as it is.
+     */
+    WorkflowIn: {
+      /** Name */
+      name?: string | null;
+      /** Title */
+      title?: string | null;
+      /** Archived */
+      archived?: boolean | null;
     };
     /** PatchIn */
     PatchIn: {
@@ -528,6 +728,42 @@ export interface components {
       patch: {
         [key: string]: unknown;
       }[];
+      /**
+       * Id
+       * @description Refuse if the name has passed to a workflow other than this one.
+       */
+      id?: string | null;
+      /**
+       * Saveid
+       * @description Any text, to look for in `saveIds` later.
+       */
+      saveId?: string | null;
+    };
+    /** SourceOut */
+    SourceOut: {
+      /** Source */
+      source: string;
+      /** Document */
+      document: {
+        [key: string]: unknown;
+      };
+      /** Problems */
+      problems: components["schemas"]["ProblemOut"][];
+    };
+    /** SourceIn */
+    SourceIn: {
+      /**
+       * Source
+       * @description The document as YAML or JSON text.
+       */
+      source: string;
+    };
+    /** DocumentIn */
+    DocumentIn: {
+      /** Document */
+      document: {
+        [key: string]: unknown;
+      };
     };
     /** NodeTypeOut */
     NodeTypeOut: {
@@ -962,6 +1198,20 @@ export interface components {
       /** Comment */
       comment?: string | null;
     };
+    /** FileOut */
+    FileOut: {
+      /**
+       * Fileid
+       * @description The SHA-256 of the content.
+       */
+      fileId: string;
+      /** Name */
+      name: string;
+      /** Mediatype */
+      mediaType: string;
+      /** Size */
+      size: number;
+    };
   };
   responses: never;
   parameters: never;
@@ -994,6 +1244,14 @@ export interface operations {
   editor_workflows_api_list_workflows: {
     parameters: {
       query?: {
+        /** @description Words that the name, title, description or categories must hold. */
+        q?: string;
+        category?: string;
+        /** @description Only these. */
+        name?: string[];
+        /** @description The archived workflows, in place of the others. */
+        archived?: boolean;
+        sort?: "name" | "updated";
         cursor?: string | null;
       };
       header?: never;
@@ -1022,7 +1280,7 @@ export interface operations {
     };
     requestBody: {
       content: {
-        "application/json": components["schemas"]["SourceIn"];
+        "application/json": components["schemas"]["ImportIn"];
       };
     };
     responses: {
@@ -1033,6 +1291,28 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["DraftOut"];
+        };
+      };
+    };
+  };
+  editor_workflows_api_list_categories: {
+    parameters: {
+      query?: {
+        archived?: boolean;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_CategoryOut_"];
         };
       };
     };
@@ -1054,6 +1334,54 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+    };
+  };
+  editor_workflows_api_change_workflow: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["WorkflowIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["DraftOut"];
+        };
+      };
+    };
+  };
+  editor_workflows_api_duplicate_workflow: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["DraftOut"];
+        };
       };
     };
   };
@@ -1122,6 +1450,54 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+    };
+  };
+  editor_workflows_api_read_source: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["SourceIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SourceOut"];
+        };
+      };
+    };
+  };
+  editor_workflows_api_write_source: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["DocumentIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SourceOut"];
+        };
       };
     };
   };
@@ -1614,6 +1990,61 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["RequestOut"];
+        };
+      };
+    };
+  };
+  editor_files_api_upload_file: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "multipart/form-data": {
+          /**
+           * File
+           * Format: binary
+           */
+          file: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["FileOut"];
+        };
+      };
+    };
+  };
+  editor_files_api_download_file: {
+    parameters: {
+      query?: {
+        /** @description The name to save it under. */
+        name?: string;
+      };
+      header?: never;
+      path: {
+        file_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The content */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "*/*": string;
         };
       };
     };
