@@ -46,6 +46,11 @@ class PatchIn(In):
     save_id: str | None = Field(None, max_length=40, description="Any text, to look for in `saveIds` later.")
 
 
+class RepairOut(Out):
+    title: str
+    patch: list[JsonObject] = Field(description="JSON Patch against the revision that was checked.")
+
+
 class ProblemOut(Out):
     code: str
     severity: Literal["error", "warning"]
@@ -55,6 +60,7 @@ class ProblemOut(Out):
     nodes: list[str]
     message: str
     fix: str
+    repairs: list[RepairOut] = Field([], description="Edits that each remove this problem.")
 
 
 class SourceOut(Out):

@@ -673,6 +673,24 @@ export interface components {
       message: string;
       /** Fix */
       fix: string;
+      /**
+       * Repairs
+       * @description Edits that each remove this problem.
+       * @default []
+       */
+      repairs: components["schemas"]["RepairOut"][];
+    };
+    /** RepairOut */
+    RepairOut: {
+      /** Title */
+      title: string;
+      /**
+       * Patch
+       * @description JSON Patch against the revision that was checked.
+       */
+      patch: {
+        [key: string]: unknown;
+      }[];
     };
     /** ImportIn */
     ImportIn: {
