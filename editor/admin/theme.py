@@ -36,6 +36,7 @@ UNFOLD: dict[str, Any] = {
                 "title": "Access",
                 "items": [
                     _link("Users", "group", "/admin/accounts/user/"),
+                    _link("Groups", "groups", "/admin/accounts/group/"),
                     _link("Tokens", "key", "/admin/accounts/token/"),
                 ],
             },
