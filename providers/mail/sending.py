@@ -11,12 +11,22 @@ from hashlib import sha256
 import aiosmtplib
 
 from providers.mail.settings import MailSettings, mail_settings
+from providers.mail.threads import HOPS_HEADER, FindThread, Thread, no_threads
 from runtime.errors import CallError
 
-POLICY = WIRE_FORMAT.clone(cte_type="7bit")
+POLICY = WIRE_FORMAT.clone(cte_type="7bit", refold_source="none")
 
 
-async def send_mail(*, to: Sequence[str], subject: str, body: str, key: str, cc: Sequence[str] = ()) -> str:
+async def send_mail(
+    *,
+    to: Sequence[str],
+    subject: str,
+    body: str,
+    key: str,
+    cc: Sequence[str] = (),
+    run_id: str = "",
+    find_thread: FindThread = no_threads,
+) -> str:
     """Sends to everyone or to nobody. Returns the Message-ID, which is the same for the same `key`."""
     settings = mail_settings()
     message = EmailMessage(POLICY)
@@ -26,10 +36,29 @@ async def send_mail(*, to: Sequence[str], subject: str, body: str, key: str, cc:
         message["Cc"] = copies
     message["Subject"] = _literal(" ".join(subject.split()))
     message["Date"] = formatdate(usegmt=True)
-    message["Message-ID"] = message_id = f"<{sha256(key.encode()).hexdigest()[:32]}@{sender.domain}>"
+    thread = await find_thread(run_id, [address.addr_spec.lower() for address in (*main, *copies)])
+    message["Message-ID"] = message_id = _message_id(key, thread, sender.domain)
+    _join_thread(message, thread)
     message.set_content(body)
     await _deliver(settings, sender, [*main, *copies], message.as_bytes())
     return message_id
+
+
+def _message_id(key: str, thread: Thread, domain: str) -> str:
+    """It holds the run's mailbox, so that a reply finds the run whichever address it is sent to."""
+    digest = sha256(key.encode()).hexdigest()[:32]
+    return f"<{digest}.{thread.reply_to}>" if thread.reply_to else f"<{digest}@{domain}>"
+
+
+def _join_thread(message: EmailMessage, thread: Thread) -> None:
+    message["Auto-Submitted"] = "auto-replied" if thread.references else "auto-generated"
+    message[HOPS_HEADER] = str(thread.hops + 1)
+    if thread.reply_to:
+        message["Reply-To"] = thread.reply_to
+    if thread.references:
+        # Raw, because the email package would fold an id of over 78 characters into encoded words.
+        message.set_raw("In-Reply-To", thread.references[-1])
+        message.set_raw("References", "\n ".join(thread.references))
 
 
 def _literal(text: str) -> str:

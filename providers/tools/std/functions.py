@@ -7,6 +7,7 @@ from functools import partial
 
 from providers.http.client import GuardedHttp
 from providers.lazy import preload
+from providers.mail.threads import FindThread
 from providers.tools.marking import tool
 from providers.tools.source import Resource, Source
 from providers.tools.std import shapes
@@ -27,6 +28,7 @@ class Caller:
     memory: Memory
     http: GuardedHttp
     source_named: Callable[[str], Source]
+    find_thread: FindThread
 
     def owner_of(self, place: shapes.Place) -> str:
         """Runs without a user have a memory of their own, apart from the shared one."""
@@ -67,10 +69,16 @@ async def send_mail(mail: shapes.Mail, caller: Caller) -> shapes.Sent:
     from providers.mail import sending
 
     to = [mail.to] if isinstance(mail.to, str) else mail.to
-    key = caller.run.idempotency_key
-    return shapes.Sent(
-        message_id=await sending.send_mail(to=to, cc=mail.cc, subject=mail.subject, body=mail.body, key=key)
+    message_id = await sending.send_mail(
+        to=to,
+        cc=mail.cc,
+        subject=mail.subject,
+        body=mail.body,
+        key=caller.run.idempotency_key,
+        run_id=caller.run.run_id,
+        find_thread=caller.find_thread,
     )
+    return shapes.Sent(message_id=message_id)
 
 
 @tool

@@ -7,6 +7,7 @@ from functools import cache
 from providers.config.entries import Config
 from providers.config.toolsets import STD, ToolsetConfig
 from providers.http.client import GuardedHttp
+from providers.mail.threads import FindThread, no_threads
 from providers.tools.function import FunctionTool
 from providers.tools.policies import governed
 from providers.tools.source import Source
@@ -38,11 +39,13 @@ class Std:
     memory: Memory
     http: GuardedHttp
     source_named: Callable[[str], Source]
+    find_thread: FindThread = no_threads
 
     async def call(self, tool: str, arguments: JsonObject, caller: ToolContext) -> ToolResult:
         if tool not in _functions():
             raise CallError("tool", f'{STD} has no tool "{tool}". It has {", ".join(_functions())}.')
-        return await _functions()[tool].call(arguments, Caller(caller, self.memory, self.http, self.source_named))
+        means = Caller(caller, self.memory, self.http, self.source_named, self.find_thread)
+        return await _functions()[tool].call(arguments, means)
 
 
 @cache
