@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from runtime.engine.plan import Plan
+from runtime.language.calls import calls_of
 from runtime.language.document import Workflow
 from runtime.language.loader import read_document, to_workflow
 from runtime.language.problems import InvalidWorkflow, Problem
@@ -79,7 +80,23 @@ class Family:
             found = (
                 check(source.parsed.data, line_of=source.parsed.line_of, catalogue=catalogue) if source.parsed else []
             )
-            yield from ((source, problem) for problem in (*source.problems, *found))
+            yield from ((source, problem) for problem in (*source.problems, *found, *self._missing_in(source)))
+
+    def _missing_in(self, source: Source) -> Iterator[Problem]:
+        """Only a warning: the run may not get there, and a test may mock the call."""
+        if source.parsed is None or source.workflow is None:
+            return
+        for call in calls_of(source.parsed.data):
+            if call.required and call.workflow not in self.workflows.keys() | self.children:
+                yield Problem(
+                    code="unknown-workflow",
+                    severity="warning",
+                    message=f'There is no file for the workflow "{call.workflow}" beside this one.',
+                    fix=f'Put "{call.workflow}.yaml" in the same folder, or correct the name.',
+                    node=call.node,
+                    path=call.path,
+                    line=source.parsed.line_of(call.path),
+                )
 
     def plan(self) -> Plan:
         """Only for a family with no errors."""

@@ -24,11 +24,16 @@ def draft_problems(workspace_id: int, document: JsonObject, line_of: LineOf | No
 def runnable_children(workspace_id: int, document: JsonObject, *, or_drafts: bool) -> dict[str, JsonObject]:
     """The documents to pin beside this one. Refuses if it, or any of them, has an error."""
     children = Children(workspace_id, document, or_drafts=or_drafts)
-    check = _checker(workspace_id, children)
-    problems = [*check(document), *children.missing("error"), *_problems_in_children(document["name"], children, check)]
+    problems = problems_in_family(workspace_id, document, children)
     if _errors(problems):
         raise invalid_workflow(problems)
     return children.documents
+
+
+def problems_in_family(workspace_id: int, document: JsonObject, children: Children) -> list[Problem]:
+    """What stands in the way of running it, in itself or in a workflow that it calls."""
+    check = _checker(workspace_id, children)
+    return [*check(document), *children.missing("error"), *_problems_in_children(document["name"], children, check)]
 
 
 def invalid_workflow(problems: list[Problem]) -> Refusal:

@@ -15,20 +15,21 @@ from runtime.checker.exposure import check_exposure
 from runtime.checker.flow import Flow
 from runtime.checker.outline import Outline
 from runtime.checker.parallel import check_parallel
+from runtime.checker.repairs import with_repairs
 from runtime.checker.salvage import Salvage
 from runtime.checker.structure import check_structure
-from runtime.language.data import Json
+from runtime.language.data import Json, JsonObject
 from runtime.language.loader import readable, validated
 from runtime.language.problems import MAX_PROBLEMS, InvalidWorkflow, Path, Problem
 
-__all__ = ["Catalogue", "check"]
+__all__ = ["Catalogue", "check", "outline_of"]
 
 LineOf: TypeAlias = Callable[[Path], int | None]
 
 
 def check(data: Json, *, line_of: LineOf | None = None, catalogue: Catalogue | None = None) -> list[Problem]:
     """Every problem: errors first, and by line where `line_of` gives lines."""
-    problems = list(dict.fromkeys(_problems_in(data, catalogue or Catalogue())))
+    problems = _problems_in(data, catalogue or Catalogue())
     if line_of:
         problems = [replace(problem, line=line_of(problem.path)) for problem in problems]
     return sorted(problems, key=lambda problem: (problem.severity != "error", problem.line or 0))
@@ -39,12 +40,7 @@ def _problems_in(data: Json, catalogue: Catalogue) -> list[Problem]:
         document = readable(data)
     except InvalidWorkflow as refusal:
         return refusal.problems
-    salvage, bad_fields = Salvage(), []
-    try:
-        workflow = validated(document)
-    except InvalidWorkflow as refusal:
-        workflow, bad_fields = salvage.workflow(document), refusal.problems
-    outline = Outline(workflow, catalogue, salvage.doubts)
+    outline, bad_fields = outline_of(document, catalogue)
     flow = Flow(outline)
     families = [
         bad_fields,
@@ -56,4 +52,15 @@ def _problems_in(data: Json, catalogue: Catalogue) -> list[Problem]:
         check_exposure(flow),
     ]
     # Each kind of problem has its own cap, so that a flood of warnings never hides an error.
-    return list(chain.from_iterable(islice(family, MAX_PROBLEMS) for family in families))
+    problems = dict.fromkeys(chain.from_iterable(islice(family, MAX_PROBLEMS) for family in families))
+    return with_repairs(list(problems), document, flow)
+
+
+def outline_of(document: JsonObject, catalogue: Catalogue) -> tuple[Outline, list[Problem]]:
+    """The graph as far as it can be read, and the fields that could not be."""
+    salvage, bad_fields = Salvage(), []
+    try:
+        workflow = validated(document)
+    except InvalidWorkflow as refusal:
+        workflow, bad_fields = salvage.workflow(document), refusal.problems
+    return Outline(workflow, catalogue, salvage.doubts), bad_fields

@@ -75,7 +75,7 @@ class Exposure:
             return f'a write in "{name}"' if child and self.passes_input_to_a_write(child) else None
         if tool := self.catalogue.describe(name):
             return f'the write "{name}"' if tool.effect != "read" and tool.policy == "allow" else None
-        return f'"{name}" (a write, unless it is marked as a read)'
+        return f'the tool "{name}" (not known here, so it counts as a write)'
 
     def passes_input_to_a_write(self, child: Workflow) -> bool:
         """Looks one workflow deep."""

@@ -6,7 +6,7 @@ from runtime.checker.findings import Finding
 from runtime.language.problems import Path
 from runtime.language.schemas import schema_for
 from runtime.language.shapes import ANY, Shape
-from runtime.language.wording import choose_from, closest, dotted, suggest
+from runtime.language.wording import advice, choose_from, closest, dotted, suggest
 
 CONTAINERS = frozenset({"object", "array"})
 
@@ -50,7 +50,7 @@ class Fitting:
         misspelt = {closest(key, absent) for key in strays}
         for key in sorted(key for key in wanted.required if given.lacks(key) and key not in misspelt):
             near = closest(key, (other for other in given.keys if other not in wanted.keys))
-            fix = f'Rename "{near}" to "{key}".' if near else f'Add "{key}".'
+            fix = advice(f'Rename "{near}" to "{key}".', near, key) if near else f'Add "{key}".'
             yield Finding("type-mismatch", f'{self.name(path)} must have the key "{key}"', fix, path=path)
 
     def broken_rules(self, given: Shape, wanted: Shape, path: Path) -> Iterator[Finding]:

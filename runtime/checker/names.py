@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from runtime.checker.findings import Finding
 from runtime.checker.outline import Site
 from runtime.language.shapes import ANY, MAP, TEXT, Shape, record
-from runtime.language.wording import choose_from, suggest
+from runtime.language.wording import advice, choose_from, did_you_mean, suggest
 
 if TYPE_CHECKING:
     from runtime.checker.flow import Flow
@@ -65,7 +65,7 @@ class Names:
             ("state", self.flow.state),
         ):
             if name in known:
-                return f'Did you mean "{prefix}.{name}{".output" if prefix == "nodes" else ""}"?'
+                return did_you_mean(name, f"{prefix}.{name}{'.output' if prefix == 'nodes' else ''}")
         known_names = ["input", "state", "nodes", *FIXED, *self.extra, *visible]
         return suggest(name, known_names, f"Start from {', '.join(known_names)}, or put text in quotes.")
 
@@ -79,7 +79,8 @@ class Names:
         if "default" in declared[key] or self.flow.is_written_before(key, self.site):
             return self.flow.state[key], None
         cause = f'the state key "{key}" has no default, and may not have been written yet'
-        return self.flow.state[key], Finding("maybe-undefined", cause, 'Give it a "default".', is_certain=False)
+        fix = advice('Give it a "default".', key)
+        return self.flow.state[key], Finding("maybe-undefined", cause, fix, is_certain=False)
 
     def node(self, name: str) -> Reading:
         for reader in self.site.outwards():

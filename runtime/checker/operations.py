@@ -16,7 +16,7 @@ from runtime.language.shapes import (
     of_data,
     record,
 )
-from runtime.language.wording import choose_from, closest
+from runtime.language.wording import choose_from, closest, did_you_mean
 
 Judged = Shape | Finding
 
@@ -38,7 +38,7 @@ def member(owner: Shape, key: str) -> tuple[Shape, Finding | None]:
         return ANY, Finding("unknown-path", f'there is no key "{key}"', choose_from(key, owner.keys))
     if meant := closest(key, owner.keys):
         cause = f'the schema does not declare the key "{key}"'
-        return owner.at(key), Finding("maybe-undefined", cause, f'Did you mean "{meant}"?', is_certain=False)
+        return owner.at(key), Finding("maybe-undefined", cause, did_you_mean(key, meant), is_certain=False)
     return owner.at(key), None
 
 
@@ -99,7 +99,7 @@ def _never_equal(left: Shape, right: Shape) -> Finding | None:
         return Finding("type-mismatch", f"{left.phrase} never equals {right.phrase}", CONVERT, is_certain=False)
     choices, (text, *others) = left.texts, right.texts or [""]
     if len(choices) > 1 and text and not others and text not in choices and (meant := closest(text, choices)):
-        return Finding("type-mismatch", f'it is never "{text}"', f'Did you mean "{meant}"?', is_certain=False)
+        return Finding("type-mismatch", f'it is never "{text}"', did_you_mean(text, meant), is_certain=False)
     return None
 
 

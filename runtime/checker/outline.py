@@ -1,8 +1,10 @@
 """The document as a graph of linked objects, which every check reads."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, count
 from typing import Literal
 
 from runtime.checker.catalogue import Catalogue
@@ -81,6 +83,26 @@ class Site:
             yield site
             site = site.area.container
 
+    def inwards(self) -> Iterator["Site"]:
+        """This site, then those of its body at any depth."""
+        yield self
+        for inner in self.body.sites if self.body else ():
+            yield from inner.inwards()
+
+    def earlier(self) -> list["Site"]:
+        """The other nodes of its area that lead to it without passing through it, the nearest first."""
+        found = {self: None}
+        waiting = [self]
+        for site in waiting:
+            fresh = [source for source, _ in site.sources if source not in found]
+            found |= dict.fromkeys(fresh)
+            waiting += fresh
+        return list(found)[1:]
+
+    def readable(self) -> list["Site"]:
+        """The other nodes whose results it can read, the nearest first."""
+        return [source for reader in self.outwards() for source in reader.earlier()]
+
     def problem(self, code: str, message: str, fix: str, path: Path = (), severity: Severity = "error") -> Problem:
         return Problem(code=code, message=message, fix=fix, node=self.id, path=self.path + path, severity=severity)
 
@@ -152,6 +174,11 @@ class Outline:
 
     def permission(self, name: object) -> ToolPermission | None:
         return self.workflow.permissions.find_tool(name) if isinstance(name, str) else None
+
+    def free_id(self, wish: str) -> str:
+        """An id that no node has, and that an expression can read with a dot."""
+        stem = re.sub(r"\W", "_", wish)[:80]
+        return next(name for name in chain([stem], (f"{stem}_{n}" for n in count(2))) if name not in self.by_id)
 
     def _area(self, graph: Graph, path: Path, container: Site | None) -> Area:
         area = Area(graph, path, container, self.doubts.get(path, set()).isdisjoint(Graph.model_fields))

@@ -10,7 +10,7 @@ from runtime.language.document import ToolPermission
 from runtime.language.hosts import is_granted
 from runtime.language.problems import Path
 from runtime.language.shapes import Shape
-from runtime.language.wording import closest, excerpt, suggest
+from runtime.language.wording import advice, closest, excerpt, suggest
 
 if TYPE_CHECKING:
     from runtime.checker.probe import Probe
@@ -53,4 +53,4 @@ def _host_fix(url: str, hosts: list[str]) -> str:
         return "Start the address with https:// or http://, and a host."
     host = parts.netloc.rpartition("@")[2]
     near = closest(host, hosts)
-    return f'Add "{host}" to permissions.hosts' + (f', which has only "{near}".' if near else ".")
+    return advice(f'Add "{host}" to permissions.hosts' + (f', which has only "{near}".' if near else "."), host)

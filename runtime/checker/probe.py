@@ -21,7 +21,7 @@ from runtime.language.problems import Path, Problem
 from runtime.language.schema_shapes import shape_of
 from runtime.language.shapes import ANY, BOOLEAN, NULL, Shape, both, either, list_of, of_data, of_kinds, record
 from runtime.language.values import form_of, source_of
-from runtime.language.wording import dotted, excerpt
+from runtime.language.wording import advice, dotted, excerpt
 from runtime.nodes.base import Node
 from runtime.times import parse_duration
 
@@ -52,6 +52,8 @@ class Probe:
         """On each optional route."""
         self.origins: dict[Path, set[Origin]] = defaultdict(set)
         """For each field that has been looked at, where its data comes from."""
+        self.own_names: dict[str, Mapping[str, Shape]] = {}
+        """The names that only one field sees, such as `result` in `while`."""
         self.tools: list[ToolPermission] = []
         """The tools that the node may call."""
         self.children: list[Workflow] = []
@@ -91,6 +93,8 @@ class Probe:
 
     def value(self, value: Json, /, *path: str | int, **names: Shape) -> Shape:
         """Checks the value at this path of the node. `names` are those that only it can see."""
+        if names:
+            self.own_names[str(path[0])] = names
         return (
             NULL if value is None else self._shape(value, path, Names(self.flow, self.site, names, self.origins[path]))
         )
@@ -188,4 +192,5 @@ class Probe:
         for start, rest in _DASHED_ID.findall(source):
             if start + rest in self.flow.outline.by_id:
                 cause = f'the "-" in "{start}{rest}" is read as a minus'
-                yield Finding("bad-expression", cause, f"Write nodes['{start}{rest}'].")
+                meant = f"nodes['{start}{rest}']"
+                yield Finding("bad-expression", cause, advice(f"Write {meant}.", f"nodes.{start}{rest}", meant))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from runtime.checker.outline import Area, Link, Outline, Site
 from runtime.language.problems import Path, Problem
-from runtime.language.wording import choose_from, listing
+from runtime.language.wording import advice, choose_from, did_you_mean, listing
 from runtime.nodes.end import End
 from runtime.nodes.tool_call import ToolCall
 
@@ -47,7 +47,7 @@ def _unknown_node(
         fix = "Connect to the node that holds the body. Connections never cross its edge."
     else:
         message = f'There is no node "{name}".'
-        fix = f'Did you mean "{meant.id}"?' if meant else "Add that node, or name another."
+        fix = did_you_mean(name, meant.id) if meant else "Add that node, or name another."
     yield Problem(code="unknown-node", message=message, fix=fix, node=beside.id if beside else None, path=path)
 
 
@@ -74,7 +74,7 @@ def _unconnected_routes(site: Site) -> Iterator[Problem]:
         return
     for route in site.open_routes:
         message = f'The route "{route}" of "{site.id}" leads nowhere.'
-        yield site.problem("unconnected-route", message, "Connect it, if only to an end node.")
+        yield site.problem("unconnected-route", message, advice("Connect it, if only to an end node.", route))
 
 
 def _unknown_outcome(outline: Outline, site: Site, end: End) -> Iterator[Problem]:
@@ -82,5 +82,6 @@ def _unknown_outcome(outline: Outline, site: Site, end: End) -> Iterator[Problem
     if end.outcome is None or end.outcome in declared or site.area.container or outline.doubts_field("outcomes"):
         return
     message = f'"{site.id}" ends with "{end.outcome}", which is not one of the workflow\'s outcomes.'
-    fix = f'{choose_from(end.outcome, declared)} Or add it to "outcomes".'
+    choice = choose_from(end.outcome, declared)
+    fix = advice(f'{choice} Or add it to "outcomes".', end.outcome, choice.meant)
     yield site.problem("unknown-outcome", message, fix, ("outcome",))

@@ -13,7 +13,7 @@ from runtime.language.data import Json, JsonObject
 from runtime.language.document import Workflow
 from runtime.language.plain import as_text
 from runtime.language.problems import MAX_PROBLEMS, Path, Problem
-from runtime.language.wording import choose_from, closest, dotted, excerpt, kind_phrase, listing, suggest
+from runtime.language.wording import choose_from, closest, did_you_mean, dotted, excerpt, kind_phrase, listing, suggest
 from runtime.nodes import NODE_TYPES
 
 _WANTED = {
@@ -136,7 +136,8 @@ def _all_types() -> str:
 def _unknown_field(spot: _Spot) -> Problem:
     key = str(spot.path[-1])
     meant = meant_field(key, spot.model, spot.written)
-    fix = f'Did you mean "{meant}"?' if meant else f"Remove it. The fields here are {', '.join(fields_of(spot.model))}."
+    known = ", ".join(fields_of(spot.model))
+    fix = did_you_mean(key, meant) if meant else f"Remove it. The fields here are {known}."
     if not meant and key in (getattr(spot.model, "input_shape", None) or {}).get("properties", ()):
         fix = 'Move it under "input".'
     return spot.problem("unknown-field", f"{spot.subject} is not a known field.", fix)

@@ -1,10 +1,19 @@
 """What is wrong with a document, where, and how to mend it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from runtime.language.data import JsonObject
 
 Path = tuple[str | int, ...]
 MAX_PROBLEMS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    title: str
+    patch: list[JsonObject]
+    """JSON Patch against the document that was checked."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -19,6 +28,8 @@ class Problem:
     """Keys and indexes from the top of the document to the field at fault."""
     nodes: tuple[str, ...] = ()
     """The nodes on the way, for a problem that is about a path through the graph."""
+    repairs: tuple[Repair, ...] = field(default=(), compare=False)
+    """Edits that each remove the problem, the likeliest first."""
 
 
 class InvalidWorkflow(Exception):

@@ -61,12 +61,29 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     return by_lower[matches[0]] if matches else None
 
 
-def suggest(word: str, known: Iterable[str], otherwise: str) -> str:
+class Advice(str):
+    """The text of a fix that remembers which word it is about, and what was meant, so that a repair can be made."""
+
+    word: str
+    meant: str | None
+
+
+def advice(text: str, word: str, meant: str | None = None) -> Advice:
+    given = Advice(text)
+    given.word, given.meant = word, meant
+    return given
+
+
+def did_you_mean(word: str, meant: str) -> Advice:
+    return advice(f'Did you mean "{meant}"?', word, meant)
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str) -> Advice:
     match = closest(word, known)
-    return f'Did you mean "{match}"?' if match else otherwise
+    return did_you_mean(word, match) if match else advice(otherwise, word)
 
 
-def choose_from(word: str, known: Iterable[str], when_empty: str = "Remove it.") -> str:
+def choose_from(word: str, known: Iterable[str], when_empty: str = "Remove it.") -> Advice:
     names = list(known)
     return suggest(word, names, f"Use one of {listing(names)}." if names else when_empty)
 
