@@ -249,6 +249,106 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/workflows/{name}/nodes/{node}/runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Start Partial Run
+     * @description A test run that stops after this node. Only the nodes that may run need be free of errors.
+     */
+    post: operations["editor_authoring_api_start_partial_run"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/nodes/{node}/types": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Node Types
+     * @description What the checker knows of the names that this node's expressions can use.
+     */
+    get: operations["editor_authoring_api_get_node_types"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/nodes/{node}/data": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Node Data
+     * @description What those names held in a recent test run, with the draft's pins over it.
+     */
+    get: operations["editor_authoring_api_get_node_data"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/nodes/{node}/preview": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Preview Value
+     * @description Computes a value on that data, within the limits that a run has.
+     */
+    post: operations["editor_authoring_api_preview_value"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/vocabulary": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Vocabulary
+     * @description The filters, tests and functions of expressions, and the model roles and credentials that nodes can name.
+     */
+    get: operations["editor_authoring_api_get_vocabulary"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/workflows/{name}/versions": {
     parameters: {
       query?: never;
@@ -905,6 +1005,186 @@ export interface components {
       context?: {
         [key: string]: unknown;
       } | null;
+    };
+    /** PartialRunIn */
+    PartialRunIn: {
+      /**
+       * Run
+       * @description The run to take data from. By default the latest test that got there.
+       */
+      run?: string | null;
+      /**
+       * Step
+       * @description The node's step in that run. By default its latest.
+       */
+      step?: number | null;
+      /** Input */
+      input?: unknown;
+      /**
+       * Context
+       * @description Facts for the workflow. The server sets `user`.
+       */
+      context?: {
+        [key: string]: unknown;
+      } | null;
+      /**
+       * Extent
+       * @description From the start to this node, or this node on recorded data.
+       * @enum {string}
+       */
+      extent: "up-to" | "step";
+    };
+    /** ShapeOut */
+    ShapeOut: {
+      /**
+       * Kinds
+       * @description JSON types. None means that nothing is known.
+       */
+      kinds: string[];
+      /**
+       * Keys
+       * @default {}
+       */
+      keys: {
+        [key: string]: components["schemas"]["ShapeOut"];
+      };
+      item: components["schemas"]["ShapeOut"] | null;
+    };
+    /** TypesOut */
+    TypesOut: {
+      /** Names */
+      names: {
+        [key: string]: components["schemas"]["ShapeOut"];
+      };
+      /**
+       * Upstream
+       * @description The nodes that it can read, the nearest first.
+       */
+      upstream: string[];
+      /**
+       * Byfield
+       * @description The names that only one field sees.
+       */
+      byField: {
+        [key: string]: {
+          [key: string]: components["schemas"]["ShapeOut"];
+        };
+      };
+      /**
+       * Inputschema
+       * @description That of the workflow that the node calls.
+       */
+      inputSchema: {
+        [key: string]: unknown;
+      } | null;
+    };
+    /** Source */
+    Source: {
+      /**
+       * Run
+       * @description The run to take data from. By default the latest test that got there.
+       */
+      run?: string | null;
+      /**
+       * Step
+       * @description The node's step in that run. By default its latest.
+       */
+      step?: number | null;
+    };
+    /** DataOut */
+    DataOut: {
+      /** Run */
+      run: string | null;
+      /** Runat */
+      runAt: string | null;
+      /**
+       * Reached
+       * @description Whether this data leads to the node, so that the step can be run on it.
+       */
+      reached: boolean;
+      /** Names */
+      names: {
+        [key: string]: unknown;
+      };
+      /**
+       * Ownnames
+       * @description The names that only some fields see.
+       */
+      ownNames: {
+        [key: string]: unknown;
+      };
+      /** @description How the node's own step ended in that run. */
+      last: components["schemas"]["EndingOut"] | null;
+    };
+    /** EndingOut */
+    EndingOut: {
+      /** Route */
+      route: string | null;
+      /** Output */
+      output: unknown;
+      error: components["schemas"]["ErrorOut"] | null;
+    };
+    /** PreviewOut */
+    PreviewOut: {
+      /**
+       * Text
+       * @description The start of the result: text as it is, anything else as JSON.
+       */
+      text: string | null;
+      /** Kind */
+      kind: string | null;
+      /** Error */
+      error: string | null;
+    };
+    /** PreviewIn */
+    PreviewIn: {
+      /**
+       * Run
+       * @description The run to take data from. By default the latest test that got there.
+       */
+      run?: string | null;
+      /**
+       * Step
+       * @description The node's step in that run. By default its latest.
+       */
+      step?: number | null;
+      /**
+       * Value
+       * @description A value of the language, such as `{expr: …}`.
+       */
+      value: unknown;
+      /**
+       * Field
+       * @description The node's field that holds it. `write` also sees `output`, and so on.
+       * @default input
+       */
+      field?: string;
+    };
+    /** FunctionOut */
+    FunctionOut: {
+      /** Name */
+      name: string;
+      /**
+       * Kind
+       * @enum {string}
+       */
+      kind: "filter" | "test" | "function";
+      /** Usage */
+      usage: string;
+      /** Description */
+      description: string;
+    };
+    /** VocabularyOut */
+    VocabularyOut: {
+      /** Functions */
+      functions: components["schemas"]["FunctionOut"][];
+      /** Modelroles */
+      modelRoles: string[];
+      /**
+       * Credentials
+       * @description Their names. Empty for a role below editor.
+       */
+      credentials: string[];
     };
     /** VersionOut */
     VersionOut: {
@@ -1608,6 +1888,134 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["RunOut"];
+        };
+      };
+    };
+  };
+  editor_authoring_api_start_partial_run: {
+    parameters: {
+      query?: {
+        /** @description Seconds to wait, at most 600, for the run to end or to wait. */
+        wait?: number;
+      };
+      header?: never;
+      path: {
+        name: string;
+        node: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["PartialRunIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RunOut"];
+        };
+      };
+    };
+  };
+  editor_authoring_api_get_node_types: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        node: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["TypesOut"];
+        };
+      };
+    };
+  };
+  editor_authoring_api_get_node_data: {
+    parameters: {
+      query?: {
+        /** @description The run to take data from. By default the latest test that got there. */
+        run?: string | null;
+        /** @description The node's step in that run. By default its latest. */
+        step?: number | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+        node: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["DataOut"];
+        };
+      };
+    };
+  };
+  editor_authoring_api_preview_value: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        node: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["PreviewIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["PreviewOut"];
+        };
+      };
+    };
+  };
+  editor_authoring_api_get_vocabulary: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["VocabularyOut"];
         };
       };
     };
