@@ -14,7 +14,7 @@ from pydantic_core import from_json
 
 from editor.accounts.authentication import ApiRequest, BearerOrSession, authenticate
 from editor.failures import refusal_for
-from editor.problems import Refusal
+from editor.problems import REFUSAL_SCHEMA, Refusal
 
 
 class StrictJsonParser(Parser):
@@ -35,7 +35,19 @@ def _authenticated(view: Callable[..., HttpResponse]) -> Any:
     return guarded
 
 
-api = NinjaAPI(
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> Any:
+        """Any call may be refused, always in the one format."""
+        schema = super().get_openapi_schema(**options)
+        schema["components"]["schemas"]["Refusal"] = REFUSAL_SCHEMA
+        content = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
+        for operations in schema["paths"].values():
+            for operation in operations.values():
+                operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+        return schema
+
+
+api = Api(
     title="Flowyard",
     version="1",
     urls_namespace="api",

@@ -6,6 +6,14 @@ from django.http import JsonResponse
 
 from runtime.language.data import Json, JsonObject
 
+REFUSAL_SCHEMA = {
+    "type": "object",
+    "description": "An RFC 9457 problem document. Some codes add fields of their own.",
+    "required": ["type", "title", "status", "code", "detail"],
+    "properties": {name: {"type": "string"} for name in ("type", "title", "code", "detail")}
+    | {"status": {"type": "integer"}},
+}
+
 
 class Refusal(Exception):
     def __init__(self, status: int, code: str, detail: str, **extra: Json) -> None:

@@ -14,6 +14,7 @@ DATA_DIR = environment.data_folder()
 REDIS_URL = environment.text("REDIS_URL")
 ALLOWED_NETWORKS = environment.allowed_networks()
 SECRET_KEY = environment.secret_key(DATA_DIR, embedded=EMBEDDED)
+SECRET_KEY_FALLBACKS = environment.words("FLOWYARD_OLD_SECRET_KEYS")
 DEBUG = False
 
 DATABASES = {"default": environment.sqlite_database(DATA_DIR) if EMBEDDED else environment.postgres_database()}
@@ -45,6 +46,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "servestatic",
+    # Installed, ninja serves its API browser from here and not from a CDN.
+    "ninja",
     "editor.accounts",
     "editor.workflows",
     "editor.deployments",
@@ -96,6 +99,10 @@ SERVESTATIC_MAX_AGE = 0
 SERVESTATIC_ADD_HEADERS_FUNCTION = cache_hashed_files
 
 MEDIA_ROOT = DATA_DIR / "files"
+STORAGES = {
+    "default": {"BACKEND": "editor.files.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 UNFOLD = theme.UNFOLD
 

@@ -1,7 +1,12 @@
 """Bases for what the API takes and gives: snake_case in Python, camelCase on the wire."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
+
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+"""For a text column: PostgreSQL refuses NUL."""
 
 
 class In(BaseModel):

@@ -10,6 +10,7 @@ from editor.admin.site import site
 from editor.api import api_urls
 
 urlpatterns = [
+    path("api/v1/docs", views.api_browser),
     path("api/v1/", api_urls()),
     path("healthz", views.health),
     path("", views.app),
@@ -20,6 +21,7 @@ urlpatterns = [
     path("deployments/<name>/triggers", views.app),
     path("runs", views.app),
     path("runs/<id>", views.app),
+    path("tokens", views.app),
     path("inbox", views.app),
     path("accounts/login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),

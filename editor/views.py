@@ -1,3 +1,6 @@
+import json
+from urllib.parse import quote
+
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -23,3 +26,12 @@ def health(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         return Refusal(503, "database-down", "The database cannot be reached.").as_response()
     return JsonResponse({"status": "ok"})
+
+
+def api_browser(request: HttpRequest) -> HttpResponse:
+    """`?deployment=NAME` shows that deployment's own document."""
+    name = request.GET.get("deployment")
+    url = f"/api/v1/deployments/{quote(name, safe='')}/openapi.json" if name else "/api/v1/openapi.json"
+    options = json.dumps({"url": url, "layout": "BaseLayout", "deepLinking": True, "validatorUrl": None})
+    context = {"swagger_settings": options, "api": {"title": "Flowyard API"}, "add_csrf": True}
+    return render(request, "ninja/swagger.html", context)

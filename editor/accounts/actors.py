@@ -17,6 +17,8 @@ class Actor:
     is_agent: bool = False
     groups: tuple[str, ...] = ()
     scopes: tuple[str, ...] = ()
+    is_narrowed: bool = False
+    """The token has scopes or an expiry."""
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from django.db.models import F, QuerySet
 from django.http import HttpResponse
 from django.template.response import TemplateResponse
 
-from editor.accounts.forms import TokenForm, UserForm, manageable_users
-from editor.accounts.models import Membership, Token, User
+from editor.accounts.forms import GroupForm, TokenForm, UserForm, manageable_users
+from editor.accounts.models import Group, Membership, Token, User
 from editor.admin.pages import WorkspaceAdmin
 from editor.admin.site import site
 
@@ -53,16 +53,32 @@ class UserAdmin(WorkspaceAdmin):
             update_session_auth_hash(request, obj)
 
 
+@admin.register(Group, site=site)
+class GroupAdmin(WorkspaceAdmin):
+    form = GroupForm
+    fields = ("name", "role", "members", "grants")
+    filter_horizontal = ("members",)
+    list_display = ("name", "role", "grants")
+    ordering = ("name",)
+
+    def get_readonly_fields(self, request: Any, obj: Group | None = None) -> list[str]:
+        return ["name"] if obj else []
+
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
+        obj.workspace_id = request.actor.workspace_id
+        obj.save()
+
+
 @admin.register(Token, site=site)
 class TokenAdmin(WorkspaceAdmin):
     form = TokenForm
-    fields = ("membership", "label", "is_agent")
-    list_display = ("__str__", "membership", "is_agent", "created_at")
+    fields = ("membership", "label", "is_agent", "scopes", "expires_at")
+    list_display = ("__str__", "membership", "is_agent", "scopes", "expires_at", "created_at")
     list_select_related = ("membership__user",)
     ordering = ("-id",)
 
     def get_readonly_fields(self, request: Any, obj: Token | None = None) -> list[str]:
-        return ["membership", "is_agent"] if obj else []
+        return ["membership", "is_agent", "scopes"] if obj else []
 
     def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
         if not change:

@@ -5,10 +5,12 @@ from django.contrib.auth.password_validation import validate_password
 from django.db.models import QuerySet
 from unfold.widgets import UnfoldAdminPasswordWidget
 
-from editor.accounts.models import Membership, User
+from editor.accounts.models import Group, Membership, User
 from editor.accounts.roles import Role
+from editor.accounts.scopes import checked_scopes
 from editor.admin.pages import RequestForm
 from editor.admin.site import AdminRequest
+from editor.problems import Refusal
 
 
 def manageable_users(request: AdminRequest) -> QuerySet[User]:
@@ -50,8 +52,32 @@ class UserForm(RequestForm):
 
 
 class TokenForm(RequestForm):
+    class Meta:
+        widgets = {"scopes": forms.TextInput}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if isinstance(choice := self.fields.get("membership"), forms.ModelChoiceField):
             members = Membership.objects.visible_to(self.request.actor).select_related("user")
             choice.queryset = members.filter(user__in=manageable_users(self.request))
+
+    def clean_scopes(self) -> str:
+        try:
+            return " ".join(checked_scopes(self.cleaned_data["scopes"].replace(",", " ").split()))
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.detail) from None
+
+
+class GroupForm(RequestForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if isinstance(choice := self.fields.get("members"), forms.ModelMultipleChoiceField):
+            choice.queryset = Membership.objects.visible_to(self.request.actor).select_related("user")
+
+    def clean_name(self) -> str:
+        """Users, roles and groups are named in the same lists."""
+        name: str = self.cleaned_data["name"]
+        groups = Group.objects.visible_to(self.request.actor)
+        if name in Role.values or User.objects.filter(username=name).exists() or groups.filter(name=name).exists():
+            raise forms.ValidationError(f'"{name}" is already the name of a role, a user or a group. Choose another.')
+        return name

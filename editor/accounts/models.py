@@ -4,6 +4,7 @@ from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.exceptions import ValidationError
 from django.db import models
 
 from editor.accounts.roles import Role
@@ -42,6 +43,12 @@ class User(AbstractBaseUser):
 
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"
+
+    def clean(self) -> None:
+        """Users and groups are named in the same lists, so the user would pass for a member."""
+        super().clean()
+        if self._state.adding and Group.objects.filter(name=self.username).exists():
+            raise ValidationError(f'"{self.username}" is the name of a group. Choose another.')
 
 
 class Membership(WorkspaceRow):

@@ -2,9 +2,9 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from editor.accounts.models import DEFAULT_WORKSPACE, Membership, Token, User, Workspace
+from editor.accounts.models import DEFAULT_WORKSPACE, Membership, User, Workspace
 from editor.accounts.roles import Role
-from editor.problems import Refusal, not_found
+from editor.problems import Refusal
 
 
 def default_workspace() -> Workspace:
@@ -41,13 +41,3 @@ def _set_password_and_validate(user: User, password: str) -> None:
         user.full_clean()
     except ValidationError as error:
         raise Refusal(422, "invalid-user", " ".join(error.messages)) from error
-
-
-def create_token(workspace: Workspace, username: str, *, is_agent: bool = False, label: str = "") -> str:
-    membership = Membership.objects.in_workspace(workspace.pk).filter(user__username=username).first()
-    if membership is None:
-        raise not_found("user", username)
-    token = Token(workspace=workspace, membership=membership, is_agent=is_agent, label=label[:100])
-    text = token.generate()
-    token.save()
-    return text

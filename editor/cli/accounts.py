@@ -1,19 +1,22 @@
 import os
 import sys
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 import typer
 
 from editor.cli.database import open_default_workspace
-from editor.cli.output import CommandError, JsonFlag, show
+from editor.cli.output import CommandError, JsonFlag, show, show_list
 
 
 def register(app: typer.Typer) -> None:
     users = typer.Typer(no_args_is_help=True, help="Add users.")
     users.command("create")(create_user)
     app.add_typer(users, name="user")
-    tokens = typer.Typer(no_args_is_help=True, help="Make API tokens.")
+    tokens = typer.Typer(no_args_is_help=True, help="Make, list and revoke API tokens.")
     tokens.command("create")(create_token)
+    tokens.command("list")(list_tokens)
+    tokens.command("revoke")(revoke_token)
     app.add_typer(tokens, name="token")
 
 
@@ -47,12 +50,62 @@ def _password() -> str:
 def create_token(
     user: str,
     agent: Annotated[bool, typer.Option("--agent", help="It can neither answer requests nor approve grants.")] = False,
-    label: Annotated[str, typer.Option(help="What it is for, shown in the admin site.")] = "",
+    label: Annotated[str, typer.Option(help="What it is for, shown in lists.")] = "",
+    scope: Annotated[
+        list[str] | None,
+        typer.Option(help="read, run, run:DEPLOYMENT, answer, edit, deploy or admin. May be repeated."),
+    ] = None,
+    expires: Annotated[str | None, typer.Option(metavar="DURATION", help="How long it lasts, such as 30d.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Print a new token for a user of the default workspace. It cannot be shown again."""
     workspace = open_default_workspace()
-    from editor.accounts import services
+    from editor.accounts import tokens
 
-    token = services.create_token(workspace, user, is_agent=agent, label=label)
-    show({"token": token, "username": user, "agent": agent}, token, as_json=as_json)
+    token, text = tokens.create_token(
+        workspace.pk,
+        user,
+        is_agent=agent,
+        label=label,
+        scopes=scope or (),
+        expires_at=_after(expires) if expires else None,
+    )
+    show({"id": token.pk, "token": text, "username": user, "agent": agent}, text, as_json=as_json)
+
+
+def _after(duration: str) -> datetime:
+    from runtime.times import parse_duration
+
+    try:
+        return datetime.now(UTC) + timedelta(seconds=parse_duration(duration))
+    except ValueError:
+        raise CommandError("invalid-duration", f'"{duration}" is not a duration. Write it as 12h or 30d.') from None
+
+
+def list_tokens(as_json: JsonFlag = False) -> None:
+    """List the default workspace's tokens."""
+    workspace = open_default_workspace()
+    from editor.accounts.models import Token
+
+    items = [
+        {
+            "id": token.pk,
+            "username": token.membership.user.username,
+            "label": token.label,
+            "agent": token.is_agent,
+            "scopes": token.scopes.split(),
+            "expiresAt": token.expires_at and token.expires_at.isoformat(timespec="seconds"),
+        }
+        for token in Token.objects.in_workspace(workspace.pk).select_related("membership__user").order_by("id")
+    ]
+    show_list(items, ["id", "username", "label", "agent", "scopes", "expiresAt"], as_json=as_json)
+
+
+def revoke_token(token_id: Annotated[int, typer.Argument(metavar="ID")], as_json: JsonFlag = False) -> None:
+    """Stop a token from working, at once."""
+    workspace = open_default_workspace()
+    from editor.accounts import tokens
+    from editor.accounts.models import Token
+
+    tokens.revoke_token(Token.objects.in_workspace(workspace.pk), token_id)
+    show({"id": token_id}, f"Revoked token {token_id}.", as_json=as_json)

@@ -4,12 +4,14 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 from urllib.parse import quote
-
-import httpx2
 
 from editor.cli.output import CommandError
 from runtime.language.data import Json, JsonObject
+
+if TYPE_CHECKING:
+    import httpx2
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -22,6 +24,8 @@ class Client:
     """A refusal is raised as a `CommandError` that holds the server's problem document."""
 
     def __init__(self) -> None:
+        import httpx2
+
         self.url = os.environ.get("FLOWYARD_URL", "").strip().rstrip("/") or DEFAULT_URL
         token = os.environ.get("FLOWYARD_TOKEN", "").strip()
         if not token:
@@ -48,8 +52,10 @@ class Client:
 
     def events(self, path: str, **query: Json) -> Iterator[tuple[str, Json]]:
         """Server-sent events, each with its name."""
+        from httpx2 import EventSource
+
         with self._reply("GET", path, "text/event-stream", query=query) as response:
-            for event in httpx2.EventSource(response):
+            for event in EventSource(response, max_event_size=None):
                 yield event.event, event.json()
 
     @contextmanager
@@ -61,7 +67,9 @@ class Client:
         body: Json = None,
         headers: dict[str, str] | None = None,
         query: JsonObject | None = None,
-    ) -> Iterator[httpx2.Response]:
+    ) -> Iterator["httpx2.Response"]:
+        import httpx2
+
         params = {name: value for name, value in (query or {}).items() if value is not None} or None
         url, headers = f"{self.url}/api/v1{path}", {"Accept": kind, **(headers or {})}
         try:
@@ -71,7 +79,7 @@ class Client:
             detail = f"No answer from {self.url} ({error}). Start the server, or set FLOWYARD_URL to its address."
             raise CommandError("unreachable", detail) from error
 
-    def _accepted(self, response: httpx2.Response, wanted: str) -> httpx2.Response:
+    def _accepted(self, response: "httpx2.Response", wanted: str) -> "httpx2.Response":
         kind = response.headers.get("content-type", "").partition(";")[0]
         if kind == "application/problem+json":
             raise CommandError(**json.loads(response.read()))

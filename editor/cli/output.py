@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from runtime.language.data import Json
+from runtime.language.data import Json, JsonObject
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
@@ -23,6 +23,20 @@ class CommandError(Exception):
 
 def show(document: Json, text: str, *, as_json: bool) -> None:
     print(json.dumps(document, indent=2) if as_json else harmless(text))
+
+
+def show_list(items: Iterable[JsonObject], columns: Sequence[str], *, as_json: bool) -> None:
+    items = list(items)
+    headings = [re.sub("([A-Z])", r" \1", column) for column in columns]
+    show({"items": items}, table(headings, ([_cell(item[key]) for key in columns] for item in items)), as_json=as_json)
+
+
+def _cell(value: Json) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return re.sub(r"^([\d-]{10})T([\d:]{8})[\d.]*(Z|\+00:00)$", r"\1 \2Z", value) if isinstance(value, str) else value
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str = "There are none.") -> str:

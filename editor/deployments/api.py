@@ -1,50 +1,45 @@
-from datetime import datetime
+from functools import partial
 
 from ninja import Path, Router
-from pydantic import Field
 
 from editor.accounts.authentication import ApiRequest
-from editor.deployments import services
-from editor.deployments.models import Deployment
+from editor.deployments import services, shapes
+from editor.deployments.description import describe
+from editor.deployments.shapes import DeploymentOut, RolloutOut, SecretOut, WholeDeploymentOut
+from editor.deployments.showing import show_deployment, show_review, show_rollout, show_whole
+from editor.deployments.supply import Supply
 from editor.paging import Page, paginate
-from editor.shapes import In, Out
+from editor.workflows.lookups import find_workflow
+from runtime.language.data import JsonObject
 from runtime.language.document import Slug
 
 router = Router(tags=["deployments"], by_alias=True)
 
 
-class DeploymentIn(In):
-    workflow: str
-    version: int | None = Field(None, description="By default the latest.")
-    bindings: dict[str, str] = Field({}, description="From the workflow's toolset names to configured toolsets.")
-    approved_grants: list[str] = []
-
-
-class DeploymentOut(Out):
-    name: str
-    workflow: str
-    version: int
-    bindings: dict[str, str]
-    approved_grants: list[str]
-    updated_at: datetime
-
-
 @router.get("/deployments", response=Page[DeploymentOut])
-def list_deployments(request: ApiRequest, cursor: str | None = None) -> Page[DeploymentOut]:
-    rows = Deployment.objects.visible_to(request.actor).select_related("version__workflow")
-    light = rows.defer("version__document", "version__children", "version__workflow__document")
-    return paginate(light, cursor, order=["name"], show=_deployment)
+def list_deployments(
+    request: ApiRequest, workflow: str | None = None, cursor: str | None = None
+) -> Page[DeploymentOut]:
+    rows = services.deployments_for(request.actor)
+    if workflow:
+        rows = rows.filter(version__workflow=find_workflow(request.actor, workflow))
+    return paginate(rows, cursor, order=["name"], show=partial(show_deployment, Supply(request.actor.workspace_id)))
 
 
-@router.get("/deployments/{name}", response=DeploymentOut)
-def get_deployment(request: ApiRequest, name: str) -> DeploymentOut:
-    return _deployment(services.find_deployment(request.actor, name))
+@router.get("/deployments/{name}", response=WholeDeploymentOut)
+def get_deployment(request: ApiRequest, name: str) -> WholeDeploymentOut:
+    return show_whole(request.actor, services.find_deployment(request.actor, name))
 
 
-@router.put("/deployments/{name}", response=DeploymentOut)
-def put_deployment(request: ApiRequest, name: Path[Slug], body: DeploymentIn) -> DeploymentOut:
-    deployed = services.deploy(request.actor, name, body.workflow, body.version, body.bindings, body.approved_grants)
-    return _deployment(deployed)
+@router.put("/deployments/{name}", response=WholeDeploymentOut)
+def put_deployment(request: ApiRequest, name: Path[Slug], body: shapes.DeploymentIn) -> WholeDeploymentOut:
+    """Points it at a version. Answers 409 while any grant is not approved."""
+    return show_whole(request.actor, services.deploy(request.actor, name, body, body.approved_grants))
+
+
+@router.patch("/deployments/{name}", response=WholeDeploymentOut)
+def change_deployment(request: ApiRequest, name: str, body: shapes.SettingsIn) -> WholeDeploymentOut:
+    return show_whole(request.actor, services.change_settings(request.actor, name, body))
 
 
 @router.delete("/deployments/{name}", response={204: None})
@@ -52,12 +47,37 @@ def delete_deployment(request: ApiRequest, name: str) -> None:
     services.delete_deployment(request.actor, name)
 
 
-def _deployment(deployment: Deployment) -> DeploymentOut:
-    return DeploymentOut(
-        name=deployment.name,
-        workflow=deployment.version.workflow.name,
-        version=deployment.version.number,
-        bindings=deployment.bindings,
-        approved_grants=deployment.approved_grants,
-        updated_at=deployment.updated_at,
-    )
+@router.post("/deployments/{name}/review", response=shapes.ReviewOut)
+def review_deployment(request: ApiRequest, name: Path[Slug], body: shapes.TargetIn) -> shapes.ReviewOut:
+    """Says what deploying this would take, and changes nothing."""
+    return show_review(services.review_target(request.actor, body), services.existing(request.actor, name))
+
+
+@router.post("/deployments/{name}/rollback", response=WholeDeploymentOut)
+def roll_back(request: ApiRequest, name: str, body: shapes.RollbackIn = shapes.RollbackIn()) -> WholeDeploymentOut:  # noqa: B008
+    return show_whole(request.actor, services.roll_back(request.actor, name, body.rollout))
+
+
+@router.get("/deployments/{name}/rollouts", response=Page[RolloutOut])
+def list_rollouts(request: ApiRequest, name: str, cursor: str | None = None) -> Page[RolloutOut]:
+    """Who deployed what, latest first."""
+    rollouts = services.find_deployment(request.actor, name).rollouts.select_related("version__workflow")
+    return paginate(rollouts.defer(*services.BULKY), cursor, order=["-number"], show=show_rollout)
+
+
+@router.get("/deployments/{name}/callback-secret", response=SecretOut)
+def get_callback_secret(request: ApiRequest, name: str) -> SecretOut:
+    return SecretOut(secret=services.callback_secret(request.actor, name))
+
+
+@router.post("/deployments/{name}/callback-secret", response=SecretOut)
+def renew_callback_secret(request: ApiRequest, name: str) -> SecretOut:
+    return SecretOut(secret=services.callback_secret(request.actor, name, renew=True))
+
+
+@router.get("/deployments/{name}/openapi.json", response=JsonObject)
+def describe_deployment(request: ApiRequest, name: str) -> JsonObject:
+    """An OpenAPI document for starting this deployment and reading its runs, typed by its schemas."""
+    if request.actor.only_runs:
+        request.actor.require_scope("run", f"run:{name}")
+    return describe(services.find_deployment(request.actor, name), request.build_absolute_uri("/"))

@@ -1,61 +1,153 @@
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from editor.accounts.actors import Actor
+from editor.accounts.models import Workspace
 from editor.accounts.roles import Role
-from editor.deployments.bindings import bound_grants, check_bindings
-from editor.deployments.models import Deployment
+from editor.deployments.access import require_known, require_manager
+from editor.deployments.models import Deployment, Rollout, new_callback_secret
+from editor.deployments.reviewing import Review, review
+from editor.deployments.shapes import SettingsIn, TargetIn
+from editor.deployments.supply import Supply
+from editor.deployments.terms import Terms
+from editor.deployments.validation import refusal_for, shortages
 from editor.problems import Refusal, not_found
-from editor.workflows.lookups import find_workflow, published_versions
-from editor.workflows.models import Version, Workflow
+from editor.runs import admission
+from editor.versions.publishing import find_version
+from editor.workflows.lookups import find_workflow
+
+BULKY = ("version__document", "version__children", "version__tools", "version__workflow__document")
+
+
+def deployments_for(actor: Actor) -> QuerySet[Deployment]:
+    rows = Deployment.objects.visible_to(actor).select_related("version__workflow", "rollout")
+    return rows.defer("callback_secret", *BULKY)
+
+
+def existing(actor: Actor, name: str) -> Deployment | None:
+    return deployments_for(actor).filter(name=name).first() if name.isprintable() else None
 
 
 def find_deployment(actor: Actor, name: str) -> Deployment:
-    deployment = Deployment.objects.visible_to(actor).select_related("version__workflow").filter(name=name).first()
-    if deployment is None:
+    if (deployment := existing(actor, name)) is None:
         raise not_found("deployment", name)
     return deployment
 
 
-@transaction.atomic
-def deploy(
-    actor: Actor, name: str, workflow: str, number: int | None, bindings: Mapping[str, str], approving: Collection[str]
-) -> Deployment:
+def managed_deployment(actor: Actor, name: str) -> Deployment:
+    deployment = find_deployment(actor, name)
+    require_manager(actor, deployment.managers)
+    return deployment
+
+
+def review_target(actor: Actor, target: TargetIn) -> Review:
     actor.require(Role.DEPLOYER)
+    return review(find_version(find_workflow(actor, target.workflow), target.version), target.bindings, target.models)
+
+
+def deploy(actor: Actor, name: str, target: TargetIn, approving: Collection[str]) -> Deployment:
+    reviewed = review_target(actor, target)
+    with transaction.atomic():
+        deployment = _locked(actor, name, reviewed)
+        _require_approval(actor, reviewed.unapproved(deployment), approving)
+        if deployment and (deployment.version, Terms.of(deployment.rollout)) == (reviewed.version, reviewed.terms):
+            return deployment
+        previous = deployment.rollout if deployment else None
+        return _roll_out(
+            actor, deployment or Deployment(workspace_id=actor.workspace_id, name=name), reviewed, previous
+        )
+
+
+@transaction.atomic
+def roll_back(actor: Actor, name: str, number: int | None) -> Deployment:
+    """To an earlier rollout, on the terms that were approved for it. By default to the one before this."""
+    _lock_deployments(actor)
+    deployment = managed_deployment(actor, name)
+    earlier = deployment.rollout.previous if number is None else deployment.rollouts.filter(number=number).first()
+    if earlier is None:
+        raise Refusal(409, "nothing-earlier", f'"{name}" has no such earlier rollout. Deploy a version instead.')
+    terms = Terms.of(earlier)
+    reviewed = Review(earlier.version, terms, shortages(terms, Supply(actor.workspace_id)))
+    _locked(actor, name, reviewed)
+    if reviewed.unapproved(deployment):
+        actor.require_person("roll back to wider grants")
+    return _roll_out(actor, deployment, reviewed, earlier.previous, is_rollback=True)
+
+
+def _lock_deployments(actor: Actor) -> None:
+    """The workspace's row, since a new deployment has none of its own yet."""
+    Workspace.objects.select_for_update(no_key=True).get(pk=actor.workspace_id)
+
+
+def _locked(actor: Actor, name: str, reviewed: Review) -> Deployment | None:
+    """The deployment as it is now, if the actor may point it at what was reviewed."""
+    _lock_deployments(actor)
+    deployment = existing(actor, name)
+    require_manager(actor, deployment.managers if deployment else ())
     # The lock keeps the workflow from being deleted meanwhile.
-    version = _find_version(find_workflow(actor, workflow, lock=True), number)
-    check_bindings(actor.workspace_id, version.grants, bindings)
-    grants = bound_grants(version.grants, bindings)
-    _require_approval(actor, set(grants) - _approved_before(actor, name, version), approving)
-    fields = {"version": version, "bindings": dict(bindings), "approved_grants": grants}
-    return Deployment.objects.update_or_create(fields, workspace_id=actor.workspace_id, name=name)[0]
+    if find_workflow(actor, reviewed.version.workflow.name, lock=True) != reviewed.version.workflow:
+        raise not_found("workflow", reviewed.version.workflow.name)
+    if errors := reviewed.errors:
+        raise refusal_for(422, errors[0].code, "", errors)
+    return deployment
 
 
-def _find_version(workflow: Workflow, number: int | None) -> Version:
-    versions = published_versions(workflow)
-    version = (versions if number is None else versions.filter(number=number)).first()
-    if version is None:
-        which = "published version" if number is None else f"version {number}"
-        raise Refusal(404, "not-found", f'The workflow "{workflow}" has no {which}. Publish one first.')
-    return version
-
-
-def _approved_before(actor: Actor, name: str, version: Version) -> set[str]:
-    """Approvals carry over to other versions of the same workflow, but not to another workflow."""
-    earlier = Deployment.objects.visible_to(actor).filter(name=name, version__workflow=version.workflow_id).first()
-    return set(earlier.approved_grants if earlier else ())
-
-
-def _require_approval(actor: Actor, new_grants: set[str], approving: Collection[str]) -> None:
-    if new_grants.intersection(approving):
+def _require_approval(actor: Actor, unapproved: dict[str, str], approving: Collection[str]) -> None:
+    if unapproved.keys() & set(approving):
         actor.require_person("approve grants")
-    if missing := sorted(new_grants.difference(approving)):
+    if missing := [text for text in unapproved if text not in approving]:
         detail = f"These grants are not approved yet: {', '.join(missing)}. List them in `approvedGrants`."
         raise Refusal(409, "grants-not-approved", detail, grants=missing)
 
 
+def _roll_out(
+    actor: Actor, deployment: Deployment, reviewed: Review, previous: Rollout | None, *, is_rollback: bool = False
+) -> Deployment:
+    terms = reviewed.terms
+    deployment.version = reviewed.version
+    deployment.rollout = Rollout.objects.create(
+        workspace_id=actor.workspace_id,
+        number=deployment.rollout.number + 1 if deployment.pk else 1,
+        version=reviewed.version,
+        bindings=terms.bindings,
+        model_roles=terms.model_roles,
+        grants={text: grant.model_dump(exclude_defaults=True) for text, grant in terms.grants.items()},
+        previous=previous,
+        is_rollback=is_rollback,
+        author=actor.username,
+    )
+    deployment.save()
+    deployment.rollouts.add(deployment.rollout)
+    return deployment
+
+
+@transaction.atomic
+def change_settings(actor: Actor, name: str, settings: SettingsIn) -> Deployment:
+    _lock_deployments(actor)
+    deployment, changes = managed_deployment(actor, name), settings.model_dump(exclude_unset=True)
+    for field in changes.keys() & {"callers", "managers"}:
+        actor.require_person("change who may use a deployment")
+        require_known(actor, field, set(changes[field]) - set(getattr(deployment, field)))
+    vars(deployment).update(changes)
+    # Nobody shuts themselves out by mistake.
+    require_manager(actor, deployment.managers)
+    deployment.save()
+    if "concurrency" in changes:
+        admission.follow_limit(deployment)
+    return deployment
+
+
+def callback_secret(actor: Actor, name: str, *, renew: bool = False) -> str:
+    deployment = managed_deployment(actor, name)
+    if renew:
+        deployment.callback_secret = new_callback_secret()
+        deployment.save(update_fields=["callback_secret"])
+    return str(deployment.callback_secret)
+
+
 @transaction.atomic
 def delete_deployment(actor: Actor, name: str) -> None:
-    actor.require(Role.DEPLOYER)
-    find_deployment(actor, name).delete()
+    _lock_deployments(actor)
+    managed_deployment(actor, name).delete()

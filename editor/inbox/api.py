@@ -29,6 +29,11 @@ async def list_requests(
     return await in_database(paginate, requests, cursor, order=order, show=partial(show_request, request.actor))
 
 
+@router.get("/inbox/{request_id}", response=RequestOut)
+def get_request(request: ApiRequest, request_id: UUID) -> RequestOut:
+    return show_request(request.actor, services.requests_for(request.actor).get(id=request_id))
+
+
 @router.post("/inbox/{request_id}/answer", response=RequestOut)
 async def answer_request(request: ApiRequest, request_id: UUID, body: AnswerIn) -> RequestOut:
     """The first answer wins, and a later one is 409."""

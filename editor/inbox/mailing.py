@@ -54,5 +54,5 @@ def _addresses(notice: Request) -> list[str]:
     """Only members are mailed, so that a workflow cannot use a notice to reach the outside without consent."""
     names = notice.asked["assignees"]
     members = Membership.objects.in_workspace(notice.workspace_id).filter(user__is_active=True).exclude(user__email="")
-    named = members.filter(Q(user__username__in=names) | Q(role__in=names))
+    named = members.filter(Q(user__username__in=names) | Q(role__in=names) | Q(groups__name__in=names))
     return sorted(set(named.values_list("user__email", flat=True)))

@@ -11,6 +11,7 @@ from editor.inbox.models import Request
 from editor.problems import Refusal, not_found
 from editor.runs import mailbox
 from editor.runs.models import Run
+from editor.runs.services import require_unblocked_run
 from runtime.engine.answers import InvalidAnswer, accept_answer, tally
 from runtime.engine.mail import answer_mail
 from runtime.language.data import JsonObject
@@ -28,13 +29,19 @@ def count_open(actor: Actor) -> int:
 
 def require_entitled(actor: Actor, request: Request) -> None:
     actor.require_person("answer requests")
+    actor.require_scope("answer")
     assignees = request.asked.get("assignees")
     if assignees and not set(assignees) & set(actor.names):
         raise Refusal(403, "not-assigned", f"This request is for {', '.join(assignees)}.")
     if request.kind != "notice" or not assignees:
         actor.require(Role.APPROVER)
-    if request.asked.get("excludeInvoker") and actor.username == request.run.invoker:
+    if request.asked.get("excludeInvoker") and actor.username in _starters(request.run):
         raise Refusal(403, "invoker-excluded", "You started this run, so someone else has to answer.")
+
+
+def _starters(run: Run) -> tuple[str, str]:
+    """Whoever uses a hosted page starts a run with the rights of the person who set that page up."""
+    return run.invoker, run.setup["context"]["user"]
 
 
 @transaction.atomic
@@ -53,6 +60,8 @@ def answer_request(actor: Actor, request_id: UUID, given: JsonObject) -> Request
         raise Refusal(422, "invalid-answer", str(error)) from error
     if run.has_ended and answer["decision"] == "retry":
         raise Refusal(409, "run-ended", f"The run is {run.status}, so it cannot retry. Mark the call done or failed.")
+    if request.kind != "notice" and not run.has_ended:
+        require_unblocked_run(run.id, "Your answer was not recorded, and the request stays open.")
     _record(run, request, answer)
     return request
 

@@ -2,14 +2,28 @@ from functools import partial
 from typing import Annotated
 from uuid import UUID, uuid4
 
-from ninja import Query, Router, Status
+from django.http import HttpResponseBase, StreamingHttpResponse
+from ninja import Header, Query, Router, Status
 
 from editor.accounts.authentication import ApiRequest
 from editor.database import in_database
 from editor.paging import PAGE_SIZE, Page, paginate
 from editor.problems import not_found
 from editor.runs import lookups, services, starting
-from editor.runs.shapes import EventOut, RunDocumentOut, RunOut, RunSummaryOut, SignalIn, StartIn, Wait
+from editor.runs.following import as_event_stream, follow
+from editor.runs.models import Callback
+from editor.runs.shapes import (
+    CallbackOut,
+    EventOut,
+    RunDocumentOut,
+    RunOut,
+    RunSummaryOut,
+    SignalIn,
+    SpendingOut,
+    StartIn,
+    Wait,
+)
+from editor.runs.spending import spending
 from editor.runs.storage.reading import as_shown, read_events
 from editor.runs.waiting import at_rest
 from editor.writer import write
@@ -18,10 +32,19 @@ from runtime.language.data import JsonObject
 
 router = Router(tags=["runs"], by_alias=True)
 
+EVENT_STREAM = "text/event-stream"
+_ALSO_A_STREAM = {"responses": {200: {"content": {EVENT_STREAM: {"schema": {"type": "string"}}}}}}
+_UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "schema": {"type": "string"},
+    "description": "A repeat gives the first run.",
+}
 Seq = Annotated[int, Query(0, ge=0, lt=2**62)]
 
 
-@router.post("/deployments/{name}/runs", response={201: RunOut, 200: RunOut})
+@router.post("/deployments/{name}/runs", response={201: RunOut, 200: RunOut}, openapi_extra={"parameters": [_KEY]})
 async def start_run(request: ApiRequest, name: str, body: StartIn, wait: Wait = 0) -> Status[RunOut]:
     """A repeated `Idempotency-Key` header gives the first run, with status 200."""
     run_id, key = uuid4(), request.META.get("HTTP_IDEMPOTENCY_KEY")
@@ -32,13 +55,20 @@ async def start_run(request: ApiRequest, name: str, body: StartIn, wait: Wait = 
 
 @router.get("/runs", response=Page[RunSummaryOut])
 async def list_runs(
-    request: ApiRequest, workflow: str | None = None, status: RunStatus | None = None, cursor: str | None = None
+    request: ApiRequest,
+    workflow: str | None = None,
+    deployment: str | None = None,
+    status: RunStatus | None = None,
+    cursor: str | None = None,
 ) -> Page[RunSummaryOut]:
     """Latest first."""
     show = partial(lookups.show_run, shape=RunSummaryOut)
     return await in_database(
         lambda: paginate(
-            lookups.search_runs(request.actor, workflow, status), cursor, order=["-created_at", "-id"], show=show
+            lookups.search_runs(request.actor, workflow, deployment, status),
+            cursor,
+            order=["-created_at", "-id"],
+            show=show,
         )
     )
 
@@ -48,23 +78,47 @@ async def get_run(request: ApiRequest, run_id: UUID, wait: Wait = 0) -> RunOut:
     return await at_rest(request.actor, run_id, wait, partial(in_database, lookups.find_run, request.actor, run_id))
 
 
+@router.delete("/runs/{run_id}", response={204: None})
+async def delete_run(request: ApiRequest, run_id: UUID) -> None:
+    """Removes a run that has ended, with its journal."""
+    await write(services.delete_run, request.actor, run_id)
+
+
+@router.get("/runs/{run_id}/callback", response=CallbackOut)
+def get_callback(request: ApiRequest, run_id: UUID) -> Callback:
+    return Callback.objects.get(run__in=lookups.visible_runs(request.actor).filter(id=run_id))
+
+
+@router.get("/deployments/{name}/usage", response=SpendingOut)
+def get_usage(request: ApiRequest, name: str, days: Annotated[int, Query(30, ge=1, le=3650)] = 30) -> JsonObject:
+    """Tokens and cost of the runs that started in the last `days`."""
+    return spending(lookups.deployment_id(request.actor, name), days)
+
+
 @router.get("/runs/{run_id}/document", response=RunDocumentOut)
 async def get_run_document(request: ApiRequest, run_id: UUID) -> RunDocumentOut:
     """The workflow as this run has it."""
     return RunDocumentOut(document=await in_database(lookups.document_of, request.actor, run_id))
 
 
-@router.get("/runs/{run_id}/events", response=Page[EventOut])
+@router.get("/runs/{run_id}/events", response=Page[EventOut], openapi_extra=_ALSO_A_STREAM)
 async def list_events(
     request: ApiRequest,
     run_id: UUID,
     after: Seq = 0,
     cursor: Seq = 0,
+    last_event_id: Annotated[int, Header(0, alias="Last-Event-ID", ge=0, lt=2**62)] = 0,
     limit: Annotated[int, Query(PAGE_SIZE, ge=1, le=1000)] = PAGE_SIZE,
-) -> JsonObject:
-    """The journal. `next` is a seq, and may be passed as `cursor` or as `after`."""
+) -> JsonObject | HttpResponseBase:
+    """The journal. `next` is a seq, and may be passed as `cursor` or as `after`.
+
+    With `Accept: text/event-stream`, it is sent as server-sent events until the run ends.
+    """
     if not await in_database(lookups.can_see, request.actor, run_id):
         raise not_found("run", run_id)
+    if EVENT_STREAM in request.headers.get("Accept", ""):
+        stream = as_event_stream(follow(run_id, max(after, last_event_id)))
+        return StreamingHttpResponse(stream, content_type=EVENT_STREAM, headers=_UNBUFFERED)
     events = await in_database(read_events, run_id.hex, max(after, cursor), limit + 1)
     following = str(events[limit - 1]["seq"]) if len(events) > limit else None
     return {"items": list(map(as_shown, events[:limit])), "next": following}

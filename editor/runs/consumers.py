@@ -4,27 +4,22 @@ from urllib.parse import parse_qs
 
 from editor import live
 from editor.database import in_database
+from editor.runs.following import JournalTail
 from editor.runs.lookups import can_see
-from editor.runs.storage.reading import as_shown, read_events
 from editor.runs.waiting import on_resting
 from editor.sockets import WatchingConsumer
-from runtime.engine.driver import ENDINGS
 from runtime.language.data import JsonObject
-
-EVENTS_PER_FRAME = 500
 
 
 class RunConsumer(WatchingConsumer):
-    """Sends the journal from `after`, then live. Events are always read from the journal, so there are no gaps."""
-
-    _has_ended = False
+    """Sends the journal from `after`, then live."""
 
     async def group_to_watch(self) -> str | None:
         self._run_id = self.scope["url_route"]["kwargs"]["run_id"]
         after = parse_qs(self.scope["query_string"].decode("latin-1")).get("after", ["0"])[0]
         if not (after.isdecimal() and len(after) < 18 and await in_database(can_see, self.actor, self._run_id)):
             return None
-        self._after, self._sending = int(after), asyncio.Lock()
+        self._tail, self._sending = JournalTail(self._run_id, int(after)), asyncio.Lock()
         self.cleanup.enter_context(on_resting(self._run_id, lambda _: self.news.set()))
         return live.run_group(self._run_id.hex)
 
@@ -37,10 +32,5 @@ class RunConsumer(WatchingConsumer):
 
     async def send_news(self) -> None:
         async with self._sending:
-            while not self._has_ended:
-                events = await in_database(read_events, self._run_id.hex, self._after, EVENTS_PER_FRAME)
-                if events:
-                    self._after, self._has_ended = events[-1]["seq"], events[-1]["type"] in ENDINGS
-                    await self.send_json({"events": list(map(as_shown, events))})
-                if len(events) < EVENTS_PER_FRAME:
-                    return
+            async for frame in self._tail.frames():
+                await self.send_json(frame)

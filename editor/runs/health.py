@@ -19,6 +19,6 @@ class QueueHealth(Out):
 def queue_health(workspace_id: int) -> QueueHealth:
     runs = Run.objects.in_workspace(workspace_id)
     queued = runs.filter(wake_at__isnull=False, status="queued").aggregate(
-        queued=Count("id"), stalled=Count("id", filter=Q(nudges__gte=NUDGES_OF_A_STALLED_RUN))
+        queued=Count("id"), stalled=Count("id", filter=Q(nudges__gte=NUDGES_OF_A_STALLED_RUN, is_limited=False))
     )
     return QueueHealth(running=runs.filter(owner__isnull=False).count(), **queued)

@@ -6,6 +6,8 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 
 from editor.accounts.actors import Actor
+from editor.accounts.scopes import RUN
+from editor.deployments.models import Deployment
 from editor.problems import not_found
 from editor.runs.models import Run
 from editor.runs.shapes import RunOut, RunSummaryOut
@@ -15,17 +17,34 @@ from runtime.language.data import JsonObject
 Shown = TypeVar("Shown", bound=RunSummaryOut)
 
 
-def runs_for(actor: Actor, *also: str) -> QuerySet[Run]:
+def visible_runs(actor: Actor) -> QuerySet[Run]:
+    runs = Run.objects.visible_to(actor)
+    if not actor.only_runs:
+        return runs
+    own = runs.filter(invoker=actor.username, deployment__isnull=False)
+    return own if RUN in actor.scopes else own.filter(deployment__name__in=[scope[4:] for scope in actor.scopes])
+
+
+def named_runs(runs: QuerySet[Run], *also: str) -> QuerySet[Run]:
     """With what `show_run` needs, and without the big columns."""
     names = {"workflow_name": F("workflow__name"), "number": F("version__number"), "deployed_as": F("deployment__name")}
-    return Run.objects.visible_to(actor).only("status", "summary", "created_at", "ended_at", *also).annotate(**names)
+    return runs.only("status", "summary", "created_at", "ended_at", *also).annotate(**names)
 
 
-def search_runs(actor: Actor, workflow: str | None, status: str | None) -> QuerySet[Run]:
-    runs = runs_for(actor)
+def search_runs(actor: Actor, workflow: str | None, deployment: str | None, status: str | None) -> QuerySet[Run]:
+    runs = named_runs(visible_runs(actor))
     if workflow:
         runs = runs.filter(workflow=find_workflow(actor, workflow))
+    if deployment:
+        runs = runs.filter(deployment=deployment_id(actor, deployment))
     return runs.filter(status=status) if status else runs
+
+
+def deployment_id(actor: Actor, name: str) -> int:
+    found = Deployment.objects.visible_to(actor).filter(name=name).values_list("id", flat=True).first()
+    if found is None:
+        raise not_found("deployment", name)
+    return found
 
 
 def show_run(run: Run, shape: type[Shown]) -> Shown:
@@ -35,18 +54,18 @@ def show_run(run: Run, shape: type[Shown]) -> Shown:
 
 
 def find_run(actor: Actor, run_id: UUID) -> RunOut:
-    run = runs_for(actor, "output").filter(id=run_id).first()
+    run = named_runs(visible_runs(actor), "output").filter(id=run_id).first()
     if run is None:
         raise not_found("run", run_id)
     return show_run(run, RunOut)
 
 
 def can_see(actor: Actor, run_id: UUID) -> bool:
-    return Run.objects.visible_to(actor).filter(id=run_id).exists()
+    return visible_runs(actor).filter(id=run_id).exists()
 
 
 def document_of(actor: Actor, run_id: UUID) -> JsonObject:
-    document = Run.objects.visible_to(actor).filter(id=run_id).values_list("version__document", flat=True).first()
+    document = visible_runs(actor).filter(id=run_id).values_list("version__document", flat=True).first()
     if document is None:
         raise not_found("run", run_id)
     return dict(document)

@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 
 from editor.accounts.scoping import WorkspaceRow
-from editor.deployments.models import Deployment
+from editor.deployments.models import Deployment, Rollout
 from editor.fields import JsonTextField
 from editor.workflows.models import Version, Workflow
 
@@ -17,16 +17,23 @@ class Run(WorkspaceRow):
     workflow = models.ForeignKey(Workflow, models.CASCADE, related_name="runs", db_index=False)
     version = models.ForeignKey(Version, models.CASCADE, related_name="runs", db_index=False)
     deployment = models.ForeignKey(Deployment, models.SET_NULL, null=True, related_name="runs", db_index=False)
+    rollout = models.ForeignKey(
+        Rollout, models.RESTRICT, null=True, related_name="+", db_index=False, db_constraint=False
+    )
     invoker = models.CharField(max_length=150)
     idempotency_key = models.CharField(max_length=64, null=True)
     """A digest of the caller's key."""
     setup = JsonTextField()
-    """Input, context, bindings and pins, frozen at the start."""
+    """Input, context and pins, frozen at the start."""
     created_at = models.DateTimeField()
 
     status = models.CharField(max_length=16)
     summary = JsonTextField()
     """Outcome, error and usage: small enough for lists."""
+    spent_input = models.BigIntegerField(db_default=0)
+    spent_output = models.BigIntegerField(db_default=0)
+    spent_usd = models.FloatField(db_default=0)
+    """The usage again, where the database can add it up."""
     output = JsonTextField(null=True)
     ended_at = models.DateTimeField(null=True)
 
@@ -42,13 +49,19 @@ class Run(WorkspaceRow):
     mail = models.PositiveIntegerField(db_default=0)
     """How much is in its mailbox, so that one conditional update can tell whether it may let go."""
     cancel_requested = models.BooleanField(db_default=False)
+    is_limited = models.BooleanField(db_default=False)
+    """Its deployment has a concurrency limit."""
 
     class Meta:
         indexes = (
             models.Index(fields=("workspace", "created_at", "id"), name="runs_by_time"),
             models.Index(fields=("workflow", "created_at", "id"), name="runs_of_workflow"),
+            models.Index(fields=("deployment", "created_at", "id"), name="runs_of_deployment"),
             models.Index(fields=("wake_at",), condition=models.Q(wake_at__isnull=False), name="runs_to_wake"),
             models.Index(fields=("owner",), condition=models.Q(owner__isnull=False), name="runs_with_owner"),
+            models.Index(
+                fields=("deployment", "status", "created_at"), condition=models.Q(is_limited=True), name="limited_runs"
+            ),
         )
         constraints = (
             models.UniqueConstraint(
@@ -95,6 +108,21 @@ class Mail(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="mailbox")
     body = JsonTextField()
+
+
+class Callback(models.Model):
+    """Where a run's caller wants to hear that it has ended."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="callback")
+    url = models.TextField()
+    due_at = models.DateTimeField(null=True)
+    """Set from the run's end until it is delivered or given up."""
+    attempts = models.PositiveIntegerField(default=0)
+    delivered_at = models.DateTimeField(null=True)
+    error = JsonTextField(null=True)
+
+    class Meta:
+        indexes = (models.Index(fields=("due_at",), condition=models.Q(due_at__isnull=False), name="callbacks_due"),)
 
 
 class MemoryEntry(WorkspaceRow):

@@ -10,7 +10,7 @@ from django.utils import timezone
 from editor.celery import nudge
 from editor.inbox import rows as inbox_rows
 from editor.inbox.models import Request
-from editor.runs import mailbox
+from editor.runs import callbacks, mailbox
 from editor.runs.models import Commit, Run
 from editor.runs.storage import leases
 from editor.runs.storage.codec import encode_events
@@ -93,4 +93,5 @@ def _fail(run: Run) -> None:
         run.summary | {"error": STALLED},
     )
     run.save(update_fields=["status", "wake_at", "ended_at", "summary"])
+    callbacks.make_due(run.id.hex)
     inbox_rows.close(run.requests.exclude(kind__in=("in-doubt", "notice")), Request.Status.WITHDRAWN)

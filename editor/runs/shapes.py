@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from ninja import Query
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, HttpUrl
 
 from editor.shapes import In, Out
 from runtime.engine.journal import Status
@@ -14,6 +14,7 @@ Wait = Annotated[float, Query(0, ge=0, description="Seconds to wait, at most 600
 class StartIn(In):
     input: Any = Field(default_factory=dict)
     context: dict[str, Any] | None = Field(None, description="Facts for the workflow. The server sets `user`.")
+    callback_url: HttpUrl | None = Field(None, description="Gets a signed POST when the run has ended.")
 
 
 class SignalIn(In):
@@ -64,3 +65,14 @@ class EventOut(Out):
 
 class RunDocumentOut(Out):
     document: dict[str, Any]
+
+
+class CallbackOut(Out):
+    attempts: int
+    delivered_at: datetime | None
+    due_at: datetime | None = Field(description="Of the next attempt.")
+    error: str | None = Field(description="Why the last attempt failed.")
+
+
+class SpendingOut(UsageOut):
+    runs: int

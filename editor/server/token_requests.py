@@ -40,7 +40,9 @@ class Handler(ASGIHandler):
 
 def _async_api_view(scope: dict[str, Any]) -> ResolverMatch | None:
     has_token = any(name == b"authorization" and value[:7].lower() == b"bearer " for name, value in scope["headers"])
-    if not (has_token and scope["path"].startswith("/api/v1/")):
+    # A stream needs Django's watch for the client's going away.
+    wants_stream = any(name == b"accept" and b"text/event-stream" in value for name, value in scope["headers"])
+    if wants_stream or not (has_token and scope["path"].startswith("/api/v1/")):
         return None
     try:
         match = get_resolver().resolve(scope["path"])

@@ -1,16 +1,24 @@
 """What a version may reach, as the short texts that a deployer approves."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from runtime.language.data import JsonObject
-from runtime.language.document import Workflow
-from runtime.language.loader import to_workflow
+from runtime.language.document import ToolPermission, Workflow
 from runtime.nodes.agent_request import AgentRequest
 from runtime.nodes.http import Http
 
 
-def grants_of(documents: Iterable[JsonObject]) -> list[str]:
-    return sorted({grant for document in documents for grant in _own_grants(to_workflow(document))})
+def grants_of(workflows: Iterable[Workflow]) -> list[str]:
+    return sorted({grant for workflow in workflows for grant in _own_grants(workflow)})
+
+
+def tool_permissions(workflows: Iterable[Workflow]) -> dict[str, list[ToolPermission]]:
+    """By `toolset/tool`. A tool may be permitted more than once, on other terms."""
+    permissions = defaultdict(list)
+    for workflow in workflows:
+        for permission in workflow.permissions.tools:
+            permissions[permission.tool].append(permission)
+    return dict(permissions)
 
 
 def _own_grants(workflow: Workflow) -> Iterator[str]:

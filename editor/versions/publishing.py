@@ -1,23 +1,32 @@
 """Freezing a draft as a version."""
 
+from collections.abc import Container
+
 from django.db import transaction
 
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
-from editor.versions.grants import grants_of
+from editor.connections.catalogue import known_tools
+from editor.connections.listing import list_tools_never_asked_for
+from editor.problems import Refusal
+from editor.versions.contracts import contract_of
+from editor.versions.grants import grants_of, tool_permissions
 from editor.workflows import outline
 from editor.workflows.checking import runnable_children
 from editor.workflows.lookups import find_workflow, published_versions
 from editor.workflows.models import Version, Workflow
-from editor.workflows.services import active_pins
+from editor.workflows.services import active_pins, patch_draft
+from providers.config.toolsets import STD
 from runtime.language.data import JsonObject
-from runtime.language.loader import content_hash
+from runtime.language.loader import content_hash, to_workflow
 
 
-def publish(actor: Actor, name: str) -> tuple[Version, bool]:
+def publish(actor: Actor, name: str, message: str = "") -> tuple[Version, bool]:
     """The version, and whether it is new: if nothing that affects a run has changed, it is the latest one."""
     actor.require(Role.EDITOR)
+    list_tools_never_asked_for(actor.workspace_id)
     version = _freeze(find_workflow(actor, name), or_drafts=False)
+    version.message, version.author = message.strip(), actor.username
     with transaction.atomic():
         # Locked only now, so that nothing else waits while the checker runs.
         Workflow.objects.select_for_update().only("id").get(pk=version.workflow_id)
@@ -27,6 +36,29 @@ def publish(actor: Actor, name: str) -> tuple[Version, bool]:
         version.number = (latest.number or 0) + 1 if latest else 1
         version.save()
     return version, True
+
+
+@transaction.atomic
+def restore(actor: Actor, name: str, number: int, revision: int | None) -> Workflow:
+    """Makes the draft what that version was. Pins stay, for the nodes that it has."""
+    workflow = find_workflow(actor, name, lock=True)
+    document = {**find_version(workflow, number).document, "name": workflow.name}
+    ids = [node.get("id") for _, node in outline.nodes_of(document)]
+    pins = workflow.document.get("pins")
+    if kept := {node: pin for node, pin in pins.items() if node in ids} if isinstance(pins, dict) else None:
+        document["pins"] = kept
+    replacement = [{"op": "replace", "path": "", "value": document}]
+    return patch_draft(actor, name, workflow.revision if revision is None else revision, replacement)
+
+
+def find_version(workflow: Workflow, number: int | None) -> Version:
+    """With no number, the latest."""
+    versions = published_versions(workflow)
+    version = (versions if number is None else versions.filter(number=number)).first()
+    if version is None:
+        which = "published version" if number is None else f"version {number}"
+        raise Refusal(404, "not-found", f'The workflow "{workflow}" has no {which}. Publish one first.')
+    return version
 
 
 def snapshot_draft(actor: Actor, name: str) -> tuple[Version, JsonObject]:
@@ -43,12 +75,21 @@ def snapshot_draft(actor: Actor, name: str) -> tuple[Version, JsonObject]:
 def _freeze(workflow: Workflow, *, or_drafts: bool) -> Version:
     children = runnable_children(workflow.workspace_id, workflow.document, or_drafts=or_drafts)
     document = outline.without_pins(workflow.document)
+    family = [to_workflow(member) for member in (document, *children.values())]
+    known = known_tools(workflow.workspace_id)
+    tools = {name: contract_of(known[name]) for name in sorted(tool_permissions(family)) if _may_drift(name, known)}
     child_hashes = {name: content_hash(children[name]) for name in sorted(children)}
+    pinned = {key: part for key, part in (("children", child_hashes), ("tools", tools)) if part}
     return Version(
         workspace_id=workflow.workspace_id,
         workflow=workflow,
         document=document,
         children=children,
-        hash=content_hash({**document, "children": child_hashes} if children else document),
-        grants=grants_of([document, *children.values()]),
+        tools=tools,
+        hash=content_hash(document | pinned),
+        grants=grants_of(family),
     )
+
+
+def _may_drift(name: str, known: Container[str]) -> bool:
+    return name in known and not name.startswith(f"{STD}/")

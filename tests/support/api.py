@@ -4,7 +4,8 @@ import json
 
 from django.test import Client
 
-from editor.accounts.services import create_token, create_user
+from editor.accounts.services import create_user
+from editor.accounts.tokens import create_token
 
 PASSWORD = "a long test password"
 
@@ -17,7 +18,7 @@ class Api:
     @classmethod
     def for_new_user(cls, workspace, username, role, *, is_agent=False):
         create_user(workspace, username, PASSWORD, role)
-        return cls(create_token(workspace, username, is_agent=is_agent))
+        return cls(create_token(workspace.pk, username, is_agent=is_agent)[1])
 
     def send(self, method, path, body=None, **headers):
         data = "" if body is None else json.dumps(body)

@@ -9,6 +9,7 @@ from django.db import IntegrityError, connection, transaction
 
 from editor.database import sql
 from editor.inbox import rows as inbox_rows
+from editor.runs import admission, callbacks
 from editor.runs.mailbox import LOST_NUDGE_SECONDS
 from editor.runs.models import FINAL_STATUSES, Blob, Mail, Run, Snapshot
 from editor.runs.storage.codec import as_json, encode_events, pack
@@ -29,7 +30,7 @@ _UPDATE_RUN = f"""
     UPDATE runs_run SET
         status = %s, owner = %s, lease_until = CASE WHEN %s THEN {NEW_LEASE} END, wake_at = %s,
         summary = %s, output = %s, ended_at = %s, recoveries = CASE WHEN %s THEN 0 ELSE recoveries END,
-        mail = mail - %s, nudges = 0, has_journal = true
+        spent_input = %s, spent_output = %s, spent_usd = %s, mail = mail - %s, nudges = 0, has_journal = true
     WHERE id = %s AND coalesce(owner, '') = %s AND ended_at IS NULL AND {_NOT_CANCELLED} AND (%s OR mail = %s)
 """
 
@@ -42,6 +43,9 @@ class Claim:
     workspace_id: int
     owner: str
     is_recovering: bool = False
+    limited_by: int | None = None
+    """The deployment whose concurrency limit applies."""
+    calls_back: bool = False
     is_held: bool = False
     usage: JsonObject | None = None
 
@@ -63,12 +67,16 @@ def store_commit(claim: Claim, commit: Commit) -> bool:
             appended = sql(_APPEND_AS_OWNER, seq, events, claim.run_id, claim.owner, commit.knows_of_cancel)
             return bool(appended.rowcount) or _refused(claim)
         with transaction.atomic():
+            if claim.limited_by and not claim.is_held and not admission.has_place(claim.limited_by, claim.run_id):
+                raise Fenced
             if not _update_run(claim, commit, is_progress):
                 return _refused(claim)
             sql(_APPEND, claim.run_id, seq, events)
             if inbox_events:
                 inbox_rows.follow_events(claim.workspace_id, claim.run_id, inbox_events)
             _store_beside(claim.run_id, commit, blobs)
+            if claim.calls_back and commit.status in FINAL_STATUSES:
+                callbacks.make_due(claim.run_id)
     except IntegrityError as error:
         raise Fenced from error
     claim.is_held, claim.usage = commit.status == "running", commit.usage
@@ -86,7 +94,12 @@ def _update_run(claim: Claim, commit: Commit, is_progress: bool) -> bool:
         connection.ops.adapt_datetimefield_value(datetime.fromisoformat(commit.events[-1]["at"])) if has_ended else None
     )
     changes = (commit.status, claim.owner if keeps else None, keeps, wake_at, as_json(summary_of(commit)), output)
-    changes_too = (ended_at, is_progress, len(commit.consumed))
+    changes_too = (
+        ended_at,
+        is_progress,
+        *(commit.usage[key] for key in ("inputTokens", "outputTokens", "usd")),
+        len(commit.consumed),
+    )
     holder = claim.owner if claim.is_held else ""
     conditions = (claim.run_id, holder, commit.knows_of_cancel, keeps, len(commit.consumed))
     return bool(sql(_UPDATE_RUN, *changes, *changes_too, *conditions).rowcount)

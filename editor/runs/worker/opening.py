@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from editor.database import sql
+from editor.deployments.terms import Terms, terms_for
+from editor.runs import admission
 from editor.runs.plans import plan_for
 from editor.runs.storage.commits import Claim
 from editor.runs.storage.reading import folded_state
@@ -16,7 +18,8 @@ from runtime.engine.state import RunState
 # Only a queued run has anything to do, so a duplicate nudge stops here.
 _QUEUED_RUN = """
     SELECT run.workspace_id, workspace.config_revision, run.version_id, version.hash,
-           run.setup, run.has_journal, run.mail, run.recoveries
+           run.setup, run.has_journal, run.mail, run.recoveries, run.rollout_id,
+           CASE WHEN run.is_limited THEN run.deployment_id END
     FROM runs_run run
     JOIN workflows_version version ON version.id = run.version_id
     JOIN accounts_workspace workspace ON workspace.id = run.workspace_id
@@ -29,6 +32,7 @@ class OpenRun:
     engine: Engine
     claim: Claim
     memory: DatabaseMemory
+    terms: Terms | None
     config_revision: int
     snapshot_seq: int
     has_mail: bool
@@ -38,7 +42,11 @@ def open_run(run_id: str, owner: str) -> OpenRun | None:
     row = sql(_QUEUED_RUN, run_id).fetchone()
     if row is None:
         return None
-    workspace_id, config_revision, version_id, version_hash, stored, has_journal, mail, recoveries = row
+    workspace_id, config_revision, version_id, version_hash, stored, has_journal, mail, recoveries, *deployed = row
+    rollout_id, limited_by = deployed
+    if limited_by and not admission.has_place(limited_by, run_id):
+        return None
+    terms = terms_for(str(rollout_id)) if rollout_id else None
     frozen = json.loads(stored)
     plan = plan_for(version_id, version_hash, frozen["pins"])
     state, snapshot_seq = folded_state(run_id, plan) if has_journal else (RunState(), 0)
@@ -47,9 +55,9 @@ def open_run(run_id: str, owner: str) -> OpenRun | None:
         input=frozen["input"],
         context=frozen["context"],
         trigger=frozen["trigger"],
-        bindings=frozen["bindings"],
+        bindings=terms.bindings if terms else {},
         stand_in=pinned(frozen["pins"]) if frozen["pins"] else None,
     )
-    claim = Claim(run_id, workspace_id, owner, is_recovering=recoveries > 0)
+    claim = Claim(run_id, workspace_id, owner, recoveries > 0, limited_by, frozen["callsBack"])
     memory = DatabaseMemory(workspace_id, frozen["memory"])
-    return OpenRun(Engine(plan, state, setup), claim, memory, config_revision, snapshot_seq, mail > 0)
+    return OpenRun(Engine(plan, state, setup), claim, memory, terms, config_revision, snapshot_seq, mail > 0)

@@ -11,7 +11,8 @@ from django.db import InterfaceError, OperationalError
 
 from editor.celery import nudge
 from editor.database import in_database
-from editor.runs import recovery
+from editor.deployments.enforcing import held_to
+from editor.runs import admission, recovery
 from editor.runs.storage.journal import DatabaseJournal
 from editor.runs.worker.opening import open_run
 from editor.runs.worker.workspaces import WorkspaceConnections
@@ -104,13 +105,16 @@ class Runner:
         connections = await self.connections.at_revision(opened.claim.workspace_id, opened.config_revision)
         if self._is_draining:
             return
-        journal, courier = DatabaseJournal(opened.claim), Courier(connections.outside(opened.memory))
+        journal, outside = DatabaseJournal(opened.claim), connections.outside(opened.memory)
+        courier = Courier(held_to(opened.terms, outside) if opened.terms else outside)
         driver = Driver(opened.engine, journal, courier, linger=LINGER_SECONDS, snapshot_seq=opened.snapshot_seq)
         driven.driver, driven.journal = driver, journal
         if opened.has_mail or driven.nudged_again:
             driver.notice_mail()
         if (await driver.drive()).status == "queued":
             await in_database(nudge, run_id)
+        if opened.claim.limited_by:
+            await in_database(admission.wake_next, opened.claim.limited_by)
 
     def stop(self) -> None:
         """Sees writes under way to their end and hands every run back, so that nothing is left in doubt."""

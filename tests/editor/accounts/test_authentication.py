@@ -34,7 +34,7 @@ def test_every_route_but_three_turns_strangers_away(client, workspace):
 
     for route in closed:
         answers = [client.generic(verb, address_of(route)) for verb in ("GET", "POST", "PUT", "PATCH", "DELETE")]
-        if route.startswith("api/"):
+        if route.startswith("api/") and route != "api/v1/docs":
             assert {answer.status_code for answer in answers} - {405} == {401}, route
         else:
             assert all(re.match("/(accounts|admin)/login/", answer.get("Location", "")) for answer in answers), route
@@ -78,6 +78,7 @@ def test_a_token_works_with_no_middleware(api, settings):
     assert me == {
         "username": "operator",
         "role": "admin",
+        "groups": [],
         "workspace": "default",
         "isOperator": True,
         "hasModel": False,

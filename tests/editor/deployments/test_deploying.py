@@ -1,7 +1,6 @@
 import pytest
 
-from editor.connections.services import apply_config
-from providers.config.entries import Config
+from tests.support.catalogue import REFUNDING, offer
 from tests.support.documents import child, document, edit, publish, put, refusal, using
 
 REFUND = "tool:shop/refund"
@@ -9,8 +8,8 @@ REFUND = "tool:shop/refund"
 
 @pytest.fixture(autouse=True)
 def refund(api, workspace):
-    staging = {"provider": {"type": "mcp-streamable-http", "endpointUrl": "https://shop.example.com/mcp"}}
-    apply_config(workspace.pk, Config.model_validate({"toolsets": {"staging": staging}}))
+    offer(workspace, "shop", refund=REFUNDING)
+    offer(workspace, "staging", refund=REFUNDING)
     publish(api, using("refund", "shop/refund"))
 
 
@@ -26,7 +25,8 @@ def test_nothing_is_deployed_until_every_grant_is_approved(api):
     deployed = deploy(api, REFUND, "tool:shop/not-needed").json()
 
     assert (deployed["workflow"], deployed["version"], deployed["approvedGrants"]) == ("refund", 1, [REFUND])
-    assert api.get("/deployments").json()["items"] == [api.get("/deployments/live").json()] == [deployed]
+    assert api.get("/deployments").json()["items"][0].items() <= deployed.items()
+    assert api.get("/deployments/live").json() == deployed
 
 
 def test_grants_cover_children_models_hosts_credentials_and_resources(api):
@@ -71,8 +71,8 @@ def test_grants_name_the_toolset_after_binding(api):
         ({"std": "staging"}, '"std" is built in'),
         ({"shop": "std"}, '"std" is built in'),
         ({"shop": "workflow"}, '"workflow" is built in'),
-        ({"shpo": "staging"}, "It uses: shop."),
-        ({"shop": "stagin"}, "There are: staging."),
+        ({"shpo": "staging"}, 'Did you mean "shop"?'),
+        ({"shop": "stagin"}, 'Did you mean "staging"?'),
     ],
 )
 def test_a_binding_that_cannot_be_meant_is_refused(api, bindings, complaint):

@@ -11,12 +11,20 @@ from runtime.files import Family, Source, read_source
 from runtime.language.data import JsonObject
 
 
-def publish_with_siblings(client: Client, file: Path) -> JsonObject:
+def publish_with_siblings(client: Client, file: Path, message: str) -> JsonObject:
     """Returns the version of `file` itself."""
+    versions = []
+    for document in documents_in(file):
+        save_draft(client, document)
+        versions.append(client.send("POST", f"/workflows/{document['name']}/versions", {"message": message}))
+    return dict(versions[-1])
+
+
+def documents_in(file: Path) -> list[JsonObject]:
+    """The file's own comes last."""
     family = Family.of(read_source(file))
     _refuse_errors(family)
-    versions = [_publish(client, document) for document in _children_first(family, family.root, set())]
-    return versions[-1]
+    return list(_children_first(family, family.root, set()))
 
 
 def _refuse_errors(family: Family) -> None:
@@ -38,14 +46,13 @@ def _children_first(family: Family, source: Source, seen: set[str], name: str | 
     yield {**source.parsed.data, "name": name or source.workflow.name}
 
 
-def _publish(client: Client, document: JsonObject) -> JsonObject:
+def save_draft(client: Client, document: JsonObject) -> None:
     try:
         client.send("POST", "/workflows", {"source": json.dumps(document)})
     except CommandError as refusal:
         if refusal.document["code"] != "name-taken":
             raise
         _replace_draft(client, document)
-    return dict(client.send("POST", f"/workflows/{document['name']}/versions"))
 
 
 def _replace_draft(client: Client, document: JsonObject) -> None:

@@ -1,0 +1,110 @@
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from editor.cli.client import Client, path_of
+from editor.cli.output import JsonFlag, show, show_list
+from editor.cli.remote.common import Limit, family, pairs
+from editor.cli.remote.deploy import Approve, Bind, Model, point
+from editor.cli.remote.wording import describe_grant, describe_problem, facts, listed
+from runtime.language.data import JsonObject
+
+Names = Annotated[str | None, typer.Option(metavar="NAMES", help="Users, groups or roles, with commas. '' clears it.")]
+
+
+def list_deployments(limit: Limit = 1000, as_json: JsonFlag = False) -> None:
+    """List deployments."""
+    deployments = islice(Client().pages("/deployments"), limit)
+    show_list(deployments, ["name", "workflow", "version", "paused", "blocked", "updatedAt"], as_json=as_json)
+
+
+commands = family("Deploy versions, pause, resume and roll back.", list_deployments)
+
+
+@commands.command()
+def inspect(name: str, as_json: JsonFlag = False) -> None:
+    """Show a deployment's version, grants and problems. Exits with 1 if any is an error."""
+    deployment = Client().send("GET", path_of("deployments", name))
+    keys = ("name", "workflow", "version", "bindings", "models", "concurrency", "callers", "managers")
+    state = "paused" if deployment["paused"] else "blocked" if deployment["blocked"] else "live"
+    lines = [facts(**{key: deployment[key] for key in keys}, state=state)]
+    lines += [f"grants{listed(map(describe_grant, deployment['grants']))}"] if deployment["grants"] else []
+    show(deployment, "\n".join([*lines, *map(describe_problem, deployment["problems"])]), as_json=as_json)
+    raise typer.Exit(any(problem["severity"] == "error" for problem in deployment["problems"]))
+
+
+@commands.command()
+def promote(
+    name: str,
+    workflow: str,
+    version: Annotated[int | None, typer.Option(help="By default the latest.")] = None,
+    bind: Bind = None,
+    model: Model = None,
+    approve: Approve = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Deploy a version that is already published."""
+    target = {
+        "workflow": workflow,
+        "version": version,
+        "bindings": pairs("--bind", bind),
+        "models": pairs("--model", model),
+    }
+    point(Client(), name, target, approve, as_json)
+
+
+@commands.command()
+def pause(name: str, as_json: JsonFlag = False) -> None:
+    """Refuse new runs. Those under way go on."""
+    _change(name, {"paused": True}, f"Paused {name}.", as_json)
+
+
+@commands.command()
+def resume(name: str, as_json: JsonFlag = False) -> None:
+    """Take new runs again."""
+    _change(name, {"paused": False}, f"Resumed {name}.", as_json)
+
+
+@commands.command("set")
+def change(
+    name: str,
+    concurrency: Annotated[int | None, typer.Option(min=0, help="The most runs at work at once. 0: no limit.")] = None,
+    callers: Names = None,
+    managers: Names = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Set the concurrency limit, who may start runs, or which deployers may change it."""
+    changes: JsonObject = {} if concurrency is None else {"concurrency": concurrency or None}
+    for field, names in (("callers", callers), ("managers", managers)):
+        changes |= {} if names is None else {field: names.replace(",", " ").split()}
+    _change(name, changes, f"Changed {name}." if changes else "Nothing was given to change.", as_json)
+
+
+def _change(name: str, changes: JsonObject, text: str, as_json: bool) -> None:
+    show(Client().send("PATCH", path_of("deployments", name), changes), text, as_json=as_json)
+
+
+@commands.command()
+def rollback(
+    name: str,
+    rollout: Annotated[int | None, typer.Option(help="From `history`. By default the one before.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Go back to an earlier version, with the bindings and grants that it had."""
+    deployment = Client().send("POST", path_of("deployments", name, "rollback"), {"rollout": rollout})
+    show(deployment, f"{name} is back on {deployment['workflow']} version {deployment['version']}.", as_json=as_json)
+
+
+@commands.command()
+def history(name: str, limit: Limit = 50, as_json: JsonFlag = False) -> None:
+    """List who deployed what, latest first."""
+    rollouts = islice(Client().pages(path_of("deployments", name, "rollouts")), limit)
+    show_list(rollouts, ["number", "workflow", "version", "isRollback", "author", "createdAt"], as_json=as_json)
+
+
+@commands.command()
+def delete(name: str, as_json: JsonFlag = False) -> None:
+    """Remove a deployment and its triggers. Its runs go on."""
+    Client().send("DELETE", path_of("deployments", name))
+    show({"name": name}, f"Deleted {name}.", as_json=as_json)

@@ -1,0 +1,92 @@
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from editor.cli.client import Client, path_of
+from editor.cli.output import JsonFlag, show, show_list
+from editor.cli.remote.common import Limit, family
+from editor.cli.remote.deploy import Message
+from editor.cli.remote.wording import describe_problem, facts, listed
+
+
+def list_workflows(limit: Limit = 1000, as_json: JsonFlag = False) -> None:
+    """List workflows."""
+    workflows = islice(Client().pages("/workflows"), limit)
+    show_list(workflows, ["name", "title", "nodeCount", "latestVersion", "updatedAt"], as_json=as_json)
+
+
+commands = family("Import, publish, compare and export workflows.", list_workflows)
+
+
+@commands.command()
+def inspect(name: str, as_json: JsonFlag = False) -> None:
+    """Show a draft's nodes and problems."""
+    draft = Client().send("GET", path_of("workflows", name, "draft"))
+    document = draft["document"]
+    nodes = document.get("nodes") if isinstance(document.get("nodes"), list) else []
+    outline = listed(f"{node.get('id')} ({node.get('type')})" for node in nodes if isinstance(node, dict))
+    head = facts(name=name, title=document.get("title"), revision=draft["revision"])
+    show(draft, "\n".join([f"{head}\nnodes{outline}", *map(describe_problem, draft["problems"])]), as_json=as_json)
+
+
+@commands.command("import")
+def import_file(file: Path, as_json: JsonFlag = False) -> None:
+    """Make or replace drafts from a file and the sibling files that it calls."""
+    from editor.cli.remote.publishing import documents_in, save_draft
+
+    client, documents = Client(), documents_in(file)
+    for document in documents:
+        save_draft(client, document)
+    names = [document["name"] for document in documents]
+    show({"workflows": names}, f"Saved the draft of {', '.join(names)}.", as_json=as_json)
+
+
+@commands.command()
+def export(
+    name: str,
+    version: Annotated[int | None, typer.Option(help="By default the draft.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Print a workflow as a file."""
+    from runtime.language.yaml_text import dump_yaml
+
+    which = ("versions", version) if version else ("draft",)
+    document = Client().send("GET", path_of("workflows", name, *which))["document"]
+    show(document, dump_yaml(document).removesuffix("\n"), as_json=as_json)
+
+
+@commands.command()
+def publish(name: str, message: Message = "", as_json: JsonFlag = False) -> None:
+    """Make a version of the draft, unless nothing that affects a run has changed."""
+    version = Client().send("POST", path_of("workflows", name, "versions"), {"message": message})
+    show(version, f"{name} is published as version {version['number']} ({version['hash'][:12]}).", as_json=as_json)
+
+
+@commands.command()
+def versions(name: str, limit: Limit = 50, as_json: JsonFlag = False) -> None:
+    """List a workflow's versions, latest first."""
+    found = islice(Client().pages(path_of("workflows", name, "versions")), limit)
+    show_list(found, ["number", "author", "createdAt", "message"], as_json=as_json)
+
+
+@commands.command()
+def diff(name: str, before: str, after: Annotated[str, typer.Argument()] = "draft", as_json: JsonFlag = False) -> None:
+    """Compare two versions. Either may be `draft`."""
+    found = Client().send("GET", path_of("workflows", name, "diff"), before=before, after=after)
+    show(found, found["text"].removesuffix("\n") or "Nothing that affects a run differs.", as_json=as_json)
+
+
+@commands.command()
+def restore(name: str, version: int, as_json: JsonFlag = False) -> None:
+    """Replace the draft with a version."""
+    draft = Client().send("POST", path_of("workflows", name, "versions", version, "restore"))
+    show(draft, f"The draft of {name} is now version {version}.", as_json=as_json)
+
+
+@commands.command()
+def delete(name: str, as_json: JsonFlag = False) -> None:
+    """Delete a workflow that is not deployed. Its past runs stay."""
+    Client().send("DELETE", path_of("workflows", name))
+    show({"name": name}, f"Deleted {name}.", as_json=as_json)
