@@ -21,6 +21,44 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/tokens": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Tokens
+     * @description The caller's own, latest first.
+     */
+    get: operations["editor_accounts_api_list_tokens"];
+    put?: never;
+    /** Create Token */
+    post: operations["editor_accounts_api_create_token"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/tokens/{token_id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Revoke Token */
+    delete: operations["editor_accounts_api_revoke_token"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/workflows": {
     parameters: {
       query?: never;
@@ -370,6 +408,63 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/workflows/{name}/versions/{number}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Version */
+    get: operations["editor_versions_api_get_version"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/versions/{number}/restore": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Restore Version
+     * @description Replaces the draft with this version.
+     */
+    post: operations["editor_versions_api_restore_version"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/diff": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Difference
+     * @description Each side is a version's number, or `draft`.
+     */
+    get: operations["editor_versions_api_get_difference"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/deployments": {
     parameters: {
       query?: never;
@@ -396,11 +491,110 @@ export interface paths {
     };
     /** Get Deployment */
     get: operations["editor_deployments_api_get_deployment"];
-    /** Put Deployment */
+    /**
+     * Put Deployment
+     * @description Points it at a version. Answers 409 while any grant is not approved.
+     */
     put: operations["editor_deployments_api_put_deployment"];
     post?: never;
     /** Delete Deployment */
     delete: operations["editor_deployments_api_delete_deployment"];
+    options?: never;
+    head?: never;
+    /** Change Deployment */
+    patch: operations["editor_deployments_api_change_deployment"];
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/review": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Review Deployment
+     * @description Says what deploying this would take, and changes nothing.
+     */
+    post: operations["editor_deployments_api_review_deployment"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/rollback": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Roll Back */
+    post: operations["editor_deployments_api_roll_back"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/rollouts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Rollouts
+     * @description Who deployed what, latest first.
+     */
+    get: operations["editor_deployments_api_list_rollouts"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/callback-secret": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Callback Secret */
+    get: operations["editor_deployments_api_get_callback_secret"];
+    put?: never;
+    /** Renew Callback Secret */
+    post: operations["editor_deployments_api_renew_callback_secret"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/openapi.json": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Describe Deployment
+     * @description An OpenAPI document for starting this deployment and reading its runs, typed by its schemas.
+     */
+    get: operations["editor_deployments_api_describe_deployment"];
+    put?: never;
+    post?: never;
+    delete?: never;
     options?: never;
     head?: never;
     patch?: never;
@@ -474,6 +668,47 @@ export interface paths {
     get: operations["editor_runs_api_get_run"];
     put?: never;
     post?: never;
+    /**
+     * Delete Run
+     * @description Removes a run that has ended, with its journal.
+     */
+    delete: operations["editor_runs_api_delete_run"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs/{run_id}/callback": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Callback */
+    get: operations["editor_runs_api_get_callback"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/usage": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Usage
+     * @description Tokens and cost of the runs that started in the last `days`.
+     */
+    get: operations["editor_runs_api_get_usage"];
+    put?: never;
+    post?: never;
     delete?: never;
     options?: never;
     head?: never;
@@ -510,6 +745,8 @@ export interface paths {
     /**
      * List Events
      * @description The journal. `next` is a seq, and may be passed as `cursor` or as `after`.
+     *
+     *     With `Accept: text/event-stream`, it is sent as server-sent events until the run ends.
      */
     get: operations["editor_runs_api_list_events"];
     put?: never;
@@ -569,6 +806,23 @@ export interface paths {
      * @description Open requests, oldest first; or closed ones, latest first.
      */
     get: operations["editor_inbox_api_list_requests"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/{request_id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Request */
+    get: operations["editor_inbox_api_get_request"];
     put?: never;
     post?: never;
     delete?: never;
@@ -646,6 +900,8 @@ export interface components {
       /** Username */
       username: string;
       role: components["schemas"]["Role"];
+      /** Groups */
+      groups: string[];
       /** Workspace */
       workspace: string;
       /** Isoperator */
@@ -659,6 +915,76 @@ export interface components {
      * @enum {string}
      */
     Role: "viewer" | "approver" | "editor" | "deployer" | "admin";
+    /** Page[TokenOut] */
+    Page_TokenOut_: {
+      /** Items */
+      items: components["schemas"]["TokenOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** TokenOut */
+    TokenOut: {
+      /** Id */
+      id: number;
+      /** Label */
+      label: string;
+      /** Agent */
+      agent: boolean;
+      /** Scopes */
+      scopes: string[];
+      /** Expiresat */
+      expiresAt: string | null;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+    };
+    /** NewTokenOut */
+    NewTokenOut: {
+      /** Id */
+      id: number;
+      /** Label */
+      label: string;
+      /** Agent */
+      agent: boolean;
+      /** Scopes */
+      scopes: string[];
+      /** Expiresat */
+      expiresAt: string | null;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /**
+       * Token
+       * @description It cannot be shown again.
+       */
+      token: string;
+    };
+    /** TokenIn */
+    TokenIn: {
+      /**
+       * Label
+       * @default
+       */
+      label?: string;
+      /**
+       * Agent
+       * @description It can neither answer requests nor approve grants.
+       * @default false
+       */
+      agent?: boolean;
+      /**
+       * Scopes
+       * @description With none, it may do whatever its user may.
+       * @default []
+       */
+      scopes?: string[];
+      /** Expiresat */
+      expiresAt?: string | null;
+    };
     /** SearchIn */
     SearchIn: {
       /**
@@ -1005,6 +1331,11 @@ export interface components {
       context?: {
         [key: string]: unknown;
       } | null;
+      /**
+       * Callbackurl
+       * @description Gets a signed POST when the run has ended.
+       */
+      callbackUrl?: string | null;
     };
     /** PartialRunIn */
     PartialRunIn: {
@@ -1027,6 +1358,11 @@ export interface components {
       context?: {
         [key: string]: unknown;
       } | null;
+      /**
+       * Callbackurl
+       * @description Gets a signed POST when the run has ended.
+       */
+      callbackUrl?: string | null;
       /**
        * Extent
        * @description From the start to this node, or this node on recorded data.
@@ -1199,6 +1535,10 @@ export interface components {
       version: number;
       /** Hash */
       hash: string;
+      /** Message */
+      message: string;
+      /** Author */
+      author: string;
       /** Grants */
       grants: string[];
       /**
@@ -1207,12 +1547,140 @@ export interface components {
        */
       createdAt: string;
     };
+    /** PublishIn */
+    PublishIn: {
+      /**
+       * Message
+       * @description What has changed, and why.
+       * @default
+       */
+      message?: string;
+    };
     /** Page[VersionOut] */
     Page_VersionOut_: {
       /** Items */
       items: components["schemas"]["VersionOut"][];
       /** Next */
       next: string | null;
+    };
+    /** WholeVersionOut */
+    WholeVersionOut: {
+      /** Workflow */
+      workflow: string;
+      /** Number */
+      number: number;
+      /**
+       * Version
+       * @description The same as `number`, under the name that a deployment takes it by.
+       */
+      version: number;
+      /** Hash */
+      hash: string;
+      /** Message */
+      message: string;
+      /** Author */
+      author: string;
+      /** Grants */
+      grants: string[];
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /** Document */
+      document: {
+        [key: string]: unknown;
+      };
+      /**
+       * Children
+       * @description By name, the document of each workflow that it calls.
+       */
+      children: {
+        [key: string]: unknown;
+      };
+      /**
+       * Tools
+       * @description By name, the schemas and outcomes that its tools had.
+       */
+      tools: {
+        [key: string]: unknown;
+      };
+    };
+    /** RestoredOut */
+    RestoredOut: {
+      /** Name */
+      name: string;
+      /** Revision */
+      revision: number;
+    };
+    /** RestoreIn */
+    RestoreIn: {
+      /**
+       * Revision
+       * @description If given, the draft must still be at this revision.
+       */
+      revision?: number | null;
+    };
+    /** ConnectionChange */
+    ConnectionChange: {
+      /** From */
+      from: string;
+      /** Route */
+      route: string | null;
+      /** To */
+      to: string;
+      /**
+       * Change
+       * @enum {string}
+       */
+      change: "added" | "removed" | "changed";
+    };
+    /** Difference */
+    Difference: {
+      /** Nodes */
+      nodes: components["schemas"]["NodeChange"][];
+      /** Connections */
+      connections: components["schemas"]["ConnectionChange"][];
+      /**
+       * Fields
+       * @description The workflow's own, and what it pins under `children` and `tools`.
+       */
+      fields: components["schemas"]["FieldChange"][];
+      /**
+       * Text
+       * @description A unified diff of the YAML.
+       */
+      text: string;
+    };
+    /** FieldChange */
+    FieldChange: {
+      /** Path */
+      path: (string | number)[];
+      /**
+       * Change
+       * @enum {string}
+       */
+      change: "added" | "removed" | "changed";
+      /** Before */
+      before: unknown;
+      /** After */
+      after: unknown;
+    };
+    /** NodeChange */
+    NodeChange: {
+      /** Id */
+      id: string;
+      /**
+       * Change
+       * @enum {string}
+       */
+      change: "added" | "removed" | "changed";
+      /**
+       * Fields
+       * @description Of a changed node. `inside` is the container that it is in.
+       * @default []
+       */
+      fields: components["schemas"]["FieldChange"][];
     };
     /** DeploymentOut */
     DeploymentOut: {
@@ -1222,17 +1690,61 @@ export interface components {
       workflow: string;
       /** Version */
       version: number;
+      /** Hash */
+      hash: string;
       /** Bindings */
       bindings: {
         [key: string]: string;
       };
+      /** Models */
+      models: {
+        [key: string]: string;
+      };
       /** Approvedgrants */
       approvedGrants: string[];
+      /** Paused */
+      paused: boolean;
+      /** Concurrency */
+      concurrency: number | null;
+      /** Callers */
+      callers: string[];
+      /** Managers */
+      managers: string[];
       /**
        * Updatedat
        * Format: date-time
        */
       updatedAt: string;
+      /**
+       * Problems
+       * @description How what is configured now falls short of what was approved.
+       */
+      problems: components["schemas"]["Obstacle"][];
+      /**
+       * Blocked
+       * @description A tool has drifted or gone, so new runs and answers are refused.
+       */
+      blocked: boolean;
+    };
+    /** Obstacle */
+    Obstacle: {
+      /** Code */
+      code: string;
+      /** Message */
+      message: string;
+      /** Fix */
+      fix: string;
+      /**
+       * Severity
+       * @default error
+       * @enum {string}
+       */
+      severity: "error" | "warning";
+      /**
+       * Grant
+       * @description The grant that it is about.
+       */
+      grant: string | null;
     };
     /** Page[DeploymentOut] */
     Page_DeploymentOut_: {
@@ -1240,6 +1752,123 @@ export interface components {
       items: components["schemas"]["DeploymentOut"][];
       /** Next */
       next: string | null;
+    };
+    /** Exposure */
+    Exposure: {
+      /**
+       * Source
+       * @description Data from a model or a signal, or else the run's input.
+       * @enum {string}
+       */
+      source: "model" | "input";
+      /** Workflow */
+      workflow: string;
+      /**
+       * Path
+       * @description The nodes on the way, none of which is a person.
+       */
+      path: string[];
+    };
+    /** Grant */
+    Grant: {
+      /** Grant */
+      grant: string;
+      /**
+       * Kind
+       * @enum {string}
+       */
+      kind: "tool" | "mail" | "workflow" | "host" | "credential" | "resource" | "model";
+      /**
+       * Name
+       * @description After binding.
+       */
+      name: string;
+      /**
+       * Policy
+       * @description The stricter of the toolset's policy and the workflow's consent.
+       */
+      policy: ("allow" | "ask" | "deny") | null;
+      /** Toolsetpolicy */
+      toolsetPolicy: ("allow" | "ask" | "deny") | null;
+      /** Effect */
+      effect: ("read" | "write" | "idempotent") | null;
+      /**
+       * Required
+       * @default true
+       */
+      required: boolean;
+      /**
+       * Contract
+       * @description The tool's schemas and outcomes, as the version expects.
+       */
+      contract: {
+        [key: string]: unknown;
+      } | null;
+      /**
+       * Unguarded
+       * @description Ways in which data reaches this write with nobody asked.
+       * @default []
+       */
+      unguarded: components["schemas"]["Exposure"][];
+    };
+    /** WholeDeploymentOut */
+    WholeDeploymentOut: {
+      /** Name */
+      name: string;
+      /** Workflow */
+      workflow: string;
+      /** Version */
+      version: number;
+      /** Hash */
+      hash: string;
+      /** Bindings */
+      bindings: {
+        [key: string]: string;
+      };
+      /** Models */
+      models: {
+        [key: string]: string;
+      };
+      /** Approvedgrants */
+      approvedGrants: string[];
+      /** Paused */
+      paused: boolean;
+      /** Concurrency */
+      concurrency: number | null;
+      /** Callers */
+      callers: string[];
+      /** Managers */
+      managers: string[];
+      /**
+       * Updatedat
+       * Format: date-time
+       */
+      updatedAt: string;
+      /**
+       * Problems
+       * @description How what is configured now falls short of what was approved.
+       */
+      problems: components["schemas"]["Obstacle"][];
+      /**
+       * Blocked
+       * @description A tool has drifted or gone, so new runs and answers are refused.
+       */
+      blocked: boolean;
+      /** Grants */
+      grants: components["schemas"]["Grant"][];
+      /** Inputschema */
+      inputSchema: {
+        [key: string]: unknown;
+      } | null;
+      /**
+       * Rollbackto
+       * @description The version that a rollback would deploy.
+       */
+      rollbackTo: number | null;
+      /** Canmanage */
+      canManage: boolean;
+      /** Canrun */
+      canRun: boolean;
     };
     /** DeploymentIn */
     DeploymentIn: {
@@ -1259,10 +1888,198 @@ export interface components {
         [key: string]: string;
       };
       /**
+       * Models
+       * @description From the workflow's model roles to configured roles.
+       * @default {}
+       */
+      models?: {
+        [key: string]: string;
+      };
+      /**
        * Approvedgrants
        * @default []
        */
       approvedGrants?: string[];
+    };
+    /**
+     * SettingsIn
+     * @description What is left out stays as it is.
+     */
+    SettingsIn: {
+      /**
+       * Paused
+       * @description New runs are refused. Those under way go on.
+       * @default false
+       */
+      paused?: boolean;
+      /**
+       * Concurrency
+       * @description The most runs that work at once.
+       */
+      concurrency?: number | null;
+      /**
+       * Callers
+       * @description Who may start runs. With none, editors and above.
+       * @default []
+       */
+      callers?: string[];
+      /**
+       * Managers
+       * @description Which deployers may change it. With none, all.
+       * @default []
+       */
+      managers?: string[];
+    };
+    /** ReviewOut */
+    ReviewOut: {
+      /** Workflow */
+      workflow: string;
+      /** Version */
+      version: number;
+      /** Hash */
+      hash: string;
+      /** Grants */
+      grants: components["schemas"]["ReviewedGrant"][];
+      /**
+       * Dropped
+       * @description Grants that the deployment has now and would give up.
+       */
+      dropped: string[];
+      /** Problems */
+      problems: components["schemas"]["Obstacle"][];
+      /**
+       * Toolsets
+       * @description The configured toolsets, to bind to.
+       */
+      toolsets: string[];
+      /**
+       * Modelroles
+       * @description The configured model roles, to map to.
+       */
+      modelRoles: string[];
+    };
+    /** ReviewedGrant */
+    ReviewedGrant: {
+      /** Grant */
+      grant: string;
+      /**
+       * Kind
+       * @enum {string}
+       */
+      kind: "tool" | "mail" | "workflow" | "host" | "credential" | "resource" | "model";
+      /**
+       * Name
+       * @description After binding.
+       */
+      name: string;
+      /**
+       * Policy
+       * @description The stricter of the toolset's policy and the workflow's consent.
+       */
+      policy: ("allow" | "ask" | "deny") | null;
+      /** Toolsetpolicy */
+      toolsetPolicy: ("allow" | "ask" | "deny") | null;
+      /** Effect */
+      effect: ("read" | "write" | "idempotent") | null;
+      /**
+       * Required
+       * @default true
+       */
+      required: boolean;
+      /**
+       * Contract
+       * @description The tool's schemas and outcomes, as the version expects.
+       */
+      contract: {
+        [key: string]: unknown;
+      } | null;
+      /**
+       * Unguarded
+       * @description Ways in which data reaches this write with nobody asked.
+       * @default []
+       */
+      unguarded: components["schemas"]["Exposure"][];
+      /**
+       * Needsapproval
+       * @description In what way it asks for more than the deployment has now.
+       */
+      needsApproval: string | null;
+    };
+    /** TargetIn */
+    TargetIn: {
+      /** Workflow */
+      workflow: string;
+      /**
+       * Version
+       * @description By default the latest.
+       */
+      version?: number | null;
+      /**
+       * Bindings
+       * @description From the workflow's toolset names to configured toolsets.
+       * @default {}
+       */
+      bindings?: {
+        [key: string]: string;
+      };
+      /**
+       * Models
+       * @description From the workflow's model roles to configured roles.
+       * @default {}
+       */
+      models?: {
+        [key: string]: string;
+      };
+    };
+    /** RollbackIn */
+    RollbackIn: {
+      /**
+       * Rollout
+       * @description By default the one before the current one.
+       */
+      rollout?: number | null;
+    };
+    /** Page[RolloutOut] */
+    Page_RolloutOut_: {
+      /** Items */
+      items: components["schemas"]["RolloutOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** RolloutOut */
+    RolloutOut: {
+      /** Number */
+      number: number;
+      /** Workflow */
+      workflow: string;
+      /** Version */
+      version: number;
+      /** Message */
+      message: string;
+      /** Bindings */
+      bindings: {
+        [key: string]: string;
+      };
+      /** Models */
+      models: {
+        [key: string]: string;
+      };
+      /** Approvedgrants */
+      approvedGrants: string[];
+      /** Isrollback */
+      isRollback: boolean;
+      /** Author */
+      author: string;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+    };
+    /** SecretOut */
+    SecretOut: {
+      /** Secret */
+      secret: string;
     };
     /** Page[ToolOut] */
     Page_ToolOut_: {
@@ -1336,6 +2153,34 @@ export interface components {
       createdAt: string;
       /** Endedat */
       endedAt: string | null;
+    };
+    /** CallbackOut */
+    CallbackOut: {
+      /** Attempts */
+      attempts: number;
+      /** Deliveredat */
+      deliveredAt: string | null;
+      /**
+       * Dueat
+       * @description Of the next attempt.
+       */
+      dueAt: string | null;
+      /**
+       * Error
+       * @description Why the last attempt failed.
+       */
+      error: string | null;
+    };
+    /** SpendingOut */
+    SpendingOut: {
+      /** Inputtokens */
+      inputTokens: number;
+      /** Outputtokens */
+      outputTokens: number;
+      /** Usd */
+      usd: number;
+      /** Runs */
+      runs: number;
     };
     /** RunDocumentOut */
     RunDocumentOut: {
@@ -1510,6 +2355,14 @@ export interface components {
       /** Size */
       size: number;
     };
+    /** @description An RFC 9457 problem document. Some codes add fields of their own. */
+    Refusal: {
+      type: string;
+      title: string;
+      code: string;
+      detail: string;
+      status: number;
+    };
   };
   responses: never;
   parameters: never;
@@ -1535,6 +2388,108 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["MeOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_accounts_api_list_tokens: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_TokenOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_accounts_api_create_token: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["TokenIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["NewTokenOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_accounts_api_revoke_token: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        token_id: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description No Content */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -1567,6 +2522,15 @@ export interface operations {
           "application/json": components["schemas"]["Page_WorkflowOut_"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_workflows_api_create_workflow: {
@@ -1591,6 +2555,15 @@ export interface operations {
           "application/json": components["schemas"]["DraftOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_workflows_api_list_categories: {
@@ -1613,6 +2586,15 @@ export interface operations {
           "application/json": components["schemas"]["Page_CategoryOut_"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_workflows_api_delete_workflow: {
@@ -1632,6 +2614,15 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
       };
     };
   };
@@ -1659,6 +2650,15 @@ export interface operations {
           "application/json": components["schemas"]["DraftOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_workflows_api_duplicate_workflow: {
@@ -1681,6 +2681,15 @@ export interface operations {
           "application/json": components["schemas"]["DraftOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_workflows_api_get_draft: {
@@ -1701,6 +2710,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["DraftOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -1729,6 +2747,15 @@ export interface operations {
           "application/json": components["schemas"]["DraftOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_workflows_api_get_source: {
@@ -1748,6 +2775,15 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
       };
     };
   };
@@ -1771,6 +2807,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["SourceOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -1797,6 +2842,15 @@ export interface operations {
           "application/json": components["schemas"]["SourceOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_workflows_api_list_node_types: {
@@ -1815,6 +2869,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Page_NodeTypeOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -1839,6 +2902,15 @@ export interface operations {
           "application/json": components["schemas"]["Page_RecipeOut_"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_workflows_api_create_from_recipe: {
@@ -1859,6 +2931,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["DraftOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -1888,6 +2969,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["RunOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -1920,6 +3010,15 @@ export interface operations {
           "application/json": components["schemas"]["RunOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_authoring_api_get_node_types: {
@@ -1941,6 +3040,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["TypesOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -1971,6 +3079,15 @@ export interface operations {
           "application/json": components["schemas"]["DataOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_authoring_api_preview_value: {
@@ -1998,6 +3115,15 @@ export interface operations {
           "application/json": components["schemas"]["PreviewOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_authoring_api_get_vocabulary: {
@@ -2016,6 +3142,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["VocabularyOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -2042,6 +3177,15 @@ export interface operations {
           "application/json": components["schemas"]["Page_VersionOut_"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_versions_api_publish_version: {
@@ -2053,7 +3197,11 @@ export interface operations {
       };
       cookie?: never;
     };
-    requestBody?: never;
+    requestBody?: {
+      content: {
+        "application/json": components["schemas"]["PublishIn"];
+      };
+    };
     responses: {
       /** @description OK */
       200: {
@@ -2073,11 +3221,123 @@ export interface operations {
           "application/json": components["schemas"]["VersionOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_versions_api_get_version: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        number: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WholeVersionOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_versions_api_restore_version: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        number: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        "application/json": components["schemas"]["RestoreIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RestoredOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_versions_api_get_difference: {
+    parameters: {
+      query: {
+        before: number | "draft";
+        after?: number | "draft";
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Difference"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_deployments_api_list_deployments: {
     parameters: {
       query?: {
+        workflow?: string | null;
         cursor?: string | null;
       };
       header?: never;
@@ -2093,6 +3353,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Page_DeploymentOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -2114,7 +3383,16 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          "application/json": components["schemas"]["DeploymentOut"];
+          "application/json": components["schemas"]["WholeDeploymentOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -2140,7 +3418,16 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          "application/json": components["schemas"]["DeploymentOut"];
+          "application/json": components["schemas"]["WholeDeploymentOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -2162,6 +3449,248 @@ export interface operations {
           [name: string]: unknown;
         };
         content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_deployments_api_change_deployment: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["SettingsIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WholeDeploymentOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_deployments_api_review_deployment: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["TargetIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ReviewOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_deployments_api_roll_back: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        "application/json": components["schemas"]["RollbackIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WholeDeploymentOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_deployments_api_list_rollouts: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_RolloutOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_deployments_api_get_callback_secret: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SecretOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_deployments_api_renew_callback_secret: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SecretOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_deployments_api_describe_deployment: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            [key: string]: unknown;
+          };
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
       };
     };
   };
@@ -2185,6 +3714,15 @@ export interface operations {
           "application/json": components["schemas"]["Page_ToolOut_"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_runs_api_start_run: {
@@ -2193,7 +3731,10 @@ export interface operations {
         /** @description Seconds to wait, at most 600, for the run to end or to wait. */
         wait?: number;
       };
-      header?: never;
+      header?: {
+        /** @description A repeat gives the first run. */
+        "Idempotency-Key"?: string;
+      };
       path: {
         name: string;
       };
@@ -2223,12 +3764,22 @@ export interface operations {
           "application/json": components["schemas"]["RunOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_runs_api_list_runs: {
     parameters: {
       query?: {
         workflow?: string | null;
+        deployment?: string | null;
         status?: ("queued" | "running" | "waiting" | "completed" | "failed" | "cancelled") | null;
         cursor?: string | null;
       };
@@ -2245,6 +3796,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Page_RunSummaryOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -2272,6 +3832,108 @@ export interface operations {
           "application/json": components["schemas"]["RunOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_runs_api_delete_run: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description No Content */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_runs_api_get_callback: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["CallbackOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_runs_api_get_usage: {
+    parameters: {
+      query?: {
+        days?: number;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SpendingOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_runs_api_get_run_document: {
@@ -2294,6 +3956,15 @@ export interface operations {
           "application/json": components["schemas"]["RunDocumentOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_runs_api_list_events: {
@@ -2303,7 +3974,9 @@ export interface operations {
         cursor?: number;
         limit?: number;
       };
-      header?: never;
+      header?: {
+        "Last-Event-ID"?: number;
+      };
       path: {
         run_id: string;
       };
@@ -2318,6 +3991,16 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Page_EventOut_"];
+          "text/event-stream": string;
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -2346,6 +4029,15 @@ export interface operations {
           "application/json": components["schemas"]["RunOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_runs_api_cancel_run: {
@@ -2366,6 +4058,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["RunOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -2392,6 +4093,46 @@ export interface operations {
           "application/json": components["schemas"]["Page_RequestOut_"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_get_request: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        request_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RequestOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_inbox_api_answer_request: {
@@ -2416,6 +4157,15 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["RequestOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };
@@ -2448,6 +4198,15 @@ export interface operations {
           "application/json": components["schemas"]["FileOut"];
         };
       };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
     };
   };
   editor_files_api_download_file: {
@@ -2471,6 +4230,15 @@ export interface operations {
         };
         content: {
           "*/*": string;
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
         };
       };
     };

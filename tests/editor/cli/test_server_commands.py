@@ -76,7 +76,7 @@ def test_a_new_agent_token_works_at_once(server):
         ("config validate absent", {}, "is not a folder"),
         ("deploy absent.yaml --name one", {}, "cannot be read"),
         ("deploy absent.yaml --name one", {"FLOWYARD_TOKEN": ""}, "Set FLOWYARD_TOKEN"),
-        ("deploy absent.yaml --name one --bind shop", {}, "not a binding"),
+        ("deploy absent.yaml --name one --bind shop", {}, "not a pair"),
     ],
 )
 def test_failures_are_plain_sentences_and_one_json_document(server, arguments, env, complaint):
