@@ -45,11 +45,11 @@ class WebServer(ThreadingHTTPServer):
 
     request_queue_size = 1024
 
-    def __init__(self, answer):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, answer, host="127.0.0.1"):
+        super().__init__((host, 0), _Handler)
         self.answer = answer
         self.requests = []
-        self.host = f"127.0.0.1:{self.server_port}"
+        self.host = f"{host}:{self.server_port}"
         self.url = f"http://{self.host}"
 
     def __enter__(self):

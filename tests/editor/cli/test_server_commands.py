@@ -101,11 +101,13 @@ def test_configuration_is_applied_whole_or_not_at_all_even_with_a_tool_server_do
 
 def test_deploying_publishes_siblings_and_needs_approval(server, files):
     top = files(
-        top=document("top", child("middle")), middle=using("middle", "workflow/leaf"), leaf=using("leaf", "shop/refund")
+        top=document("top", child("middle")),
+        middle=using("middle", "workflow/leaf"),
+        leaf=using("leaf", "std/send_mail"),
     )
     command = ("deploy", top / "top.yaml", "--name", "live")
 
-    assert "tool:shop/refund" in failure(server, *command).stderr
+    assert "tool:std/send_mail" in failure(server, *command).stderr
     assert server.api().get("/deployments/live").status_code == 404
 
     server.cli(*command, "--approve")
