@@ -65,6 +65,7 @@ for app in (
     "triggers",
     "connections",
     "runs",
+    "inspection",
     "inbox",
     "files",
 ):
