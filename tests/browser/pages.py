@@ -53,10 +53,16 @@ def expect_saved(page):
 
 def add_node(page, search):
     page.get_by_role("button", name="Add node").or_(page.get_by_role("button", name="Add the first node")).click()
-    page.get_by_placeholder("Search nodes and tools").fill(search)
-    expect(page.get_by_role("option", selected=True)).to_contain_text(search)
+    choose(page, search)
+
+
+def choose(page, search, title=None):
+    """In the picker, the palette or any other dialog that searches a list."""
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("combobox").fill(search)
+    expect(dialog.get_by_role("option", selected=True)).to_contain_text(title or search)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(dialog).to_be_hidden()
 
 
 def start_run(page, fields=None):

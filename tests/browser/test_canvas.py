@@ -1,117 +1,175 @@
-"""Drawing a workflow."""
+"""Drawing a workflow with the pointer."""
 
-import itertools
+import random
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import (
-    add_node,
-    box,
-    card,
-    create_workflow,
-    draft_of,
-    expect_saved,
-    press,
-    result,
-    run_status,
-    start_run,
-    track,
+from tests.browser.drawing import (
+    chain,
+    drag,
+    drawing_faults,
+    head,
+    is_inside,
+    middle,
+    open_canvas,
+    outlet,
+    point_at_track,
+    saved,
+    selected,
+    sets,
+    wiring,
 )
-
-CARDS_CROSSED = """() => {
-    const cards = [...document.querySelectorAll(".card")].map((card) => card.getBoundingClientRect());
-    return [...document.querySelectorAll(".link-line")].filter((line) => {
-        for (let along = 4; along < line.getTotalLength() - 4; along += 4) {
-            const { x, y } = line.getPointAtLength(along).matrixTransform(line.getScreenCTM());
-            if (cards.some((card) => card.left < x && x < card.right && card.top < y && y < card.bottom)) return true;
-        }
-    }).length;
-}"""
+from tests.browser.pages import add_node, box, card, choose, create_workflow, press, run_status, start_run, track
 
 
-def sets(*ids):
-    return [{"id": id, "type": "set"} for id in ids]
-
-
-def test_a_workflow_built_on_an_empty_canvas_survives_a_reload_and_runs(cluster, page):
-    page.goto("/")
-    press(page, "New workflow")
-    box(page, "Title").fill("Size an order")
-    press(page, "Create")
-    press(page, "Settings")
-    box(page, "Input schema").fill("{type: object, required: [amount], properties: {amount: {type: integer}}}")
-
-    add_node(page, "Code")
-    box(page, "Python").fill("def main(input):\n    return input['amount'] * 2")
-    add_node(page, "Condition")
-    box(page, "When").fill("nodes.code.output > 100")
-    add_node(page, "End")
-    page.get_by_label("Mode of Output").select_option("Template")
-    box(page, "Output").fill("Doubled to {{ nodes.code.output }}")
-    press(page, "Close panel")
+def test_nodes_are_added_from_a_handle_on_empty_space_into_a_connection_and_before_the_start(cluster, page):
+    open_canvas(page, cluster, "grown", sets("a"))
+    outlet(page, "a").click()
+    choose(page, "if", "Condition")
+    drop = middle(outlet(page, "condition", "false"), right=-100, down=200)
+    drag(page, middle(outlet(page, "condition", "false")), drop)
+    choose(page, "End")
+    drag(page, middle(outlet(page, "condition", "true")), middle(card(page, "end")))
+    page.keyboard.press("Escape")
     press(page, "Fit to view")
-    card(page, "condition").locator("[data-handleid=false]").drag_to(card(page, "end"))
-    expect_saved(page)
+    expect(track(page, "a", "next", "condition")).to_be_in_viewport()
+    point_at_track(page, "a", "next", "condition")
+    press(page, "Insert a node")
+    choose(page, "Sleep")
+    card(page, "a").get_by_title("Add a node before the start").click()
+    choose(page, "Code")
+
+    document = saved(page, cluster)
+    assert wiring(document) == {"code a", "a sleep", "sleep condition", "condition false end", "condition true end"}
+    assert document["start"] == "code"
+    assert [document["layout"][id] for id in ("code", "a", "sleep", "condition")] == [
+        [x, 0] for x in range(0, 1200, 300)
+    ]
+    assert drawing_faults(page) == []
+
+
+def test_the_picker_draws_few_of_2000_tools_and_adding_one_permits_it(cluster, page):
+    tools = [
+        {"name": f"big/tool_{number}", "description": f"Does job {number}.", "outcomes": []} for number in range(2000)
+    ]
+    page.route("**/api/v1/tools*", lambda route: route.fulfill(json={"items": tools, "next": None}))
+    open_canvas(page, cluster, "with-tool", sets("first"))
+    card(page, "first").click()
+    press(page, "Add node")
+    options = page.get_by_role("dialog").get_by_role("option")
+    expect(options).to_have_count(60)
+    options.last.scroll_into_view_if_needed()
+    expect(options).to_have_count(120)
+    choose(page, "job 1999", "big/tool_1999")
+
+    document = saved(page, cluster)
+    assert document["permissions"] == {"tools": [{"id": "tool_1999", "tool": "big/tool_1999"}]}
+    assert (document["nodes"][1]["input"], wiring(document)) == ({"tool": "tool_1999"}, {"first tool_1999"})
+
+
+def test_a_published_workflow_is_added_as_a_child_and_opens_with_a_way_back(cluster, page):
+    create_workflow(cluster, "callee", sets("inner"), title="The callee")
+    cluster.api().post("/workflows/callee/versions").raise_for_status()
+    open_canvas(page, cluster, "caller", sets("first"), title="The caller")
+    add_node(page, "The callee")
+    card(page, "callee").get_by_role("link", name="Open callee").click()
+    expect(card(page, "inner")).to_be_visible()
+    page.get_by_role("navigation", name="Opened from").get_by_role("link", name="The caller").click()
+    expect(card(page, "callee")).to_be_visible()
+
+
+def test_several_nodes_are_selected_moved_on_the_grid_and_deleted_leaving_the_chain_whole(cluster, page):
+    layout = {"a": [0, 0], "b": [300, 0], "c": [600, 0], "d": [900, 0]}
+    open_canvas(page, cluster, "shuffled", sets(*"abcd"), chain(*"abcd"), layout=layout)
+    page.keyboard.down("Shift")
+    drag(page, middle(card(page, "b"), -145, -90), middle(card(page, "c"), 145, 90))
+    page.keyboard.up("Shift")
+    expect(page.get_by_role("group", name="Selection")).to_contain_text("2 selected")
+    drag(page, middle(card(page, "b")), middle(card(page, "b"), 13, 157))
+    moved = saved(page, cluster)["layout"]
+    x, y = moved["b"]
+    assert (moved, x % 10, y % 10) == (layout | {"b": [x, y], "c": [x + 300, y]}, 0, 0)
+    assert y > 100
+
+    card(page, "d").click(modifiers=["Shift"])
+    expect(selected(page)).to_have_count(3)
+    card(page, "d").click(modifiers=["Shift"])
+    press(page, "Delete")
+    document = saved(page, cluster)
+    assert (wiring(document), document["layout"].keys()) == ({"a d"}, {"a", "d"})
+
+    point_at_track(page, "a", "next", "d")
+    press(page, "Remove connection")
+    assert wiring(saved(page, cluster)) == set()
+    press(page, "Undo")
+    press(page, "Undo")
+    press(page, "Tidy up")
+    document = saved(page, cluster)
+    assert (wiring(document), document["layout"]) == ({"a b", "b c", "c d"}, layout)
+
+
+def test_deleting_an_approval_does_not_connect_round_it(cluster, page):
+    links = [{"from": "a", "to": "gate"}, {"from": "gate", "route": "approved", "to": "b"}]
+    open_canvas(page, cluster, "ungated", [*sets("a", "b"), {"id": "gate", "type": "approval"}], links)
+    card(page, "gate").click(button="right")
+    page.get_by_role("menuitem", name="Delete").click()
+    expect(card(page, "gate")).to_be_hidden()
+    assert wiring(saved(page, cluster)) == set()
+
+
+def test_a_note_is_kept_with_the_layout_and_makes_no_new_version(cluster, page):
+    open_canvas(page, cluster, "noted", sets("a"))
+    published = cluster.api().post("/workflows/noted/versions").json()
+    press(page, "Add a note")
+    box(page, "Text of the note").fill("**Mind** <img src=x onerror=alert(1)>")
+    press(page, "Blue")
+    drag(page, middle(page.locator(".react-flow__resize-control.handle.bottom.right")), (1200, 700))
+    [note] = saved(page, cluster)["layout"]["$notes"].values()
+    assert (note["color"], note["size"][0] > 240) == ("blue", True)
+    assert cluster.api().post("/workflows/noted/versions").json()["hash"] == published["hash"]
 
     page.reload()
-    expect(page.get_by_role("button", name="No problems")).to_be_visible()
-    assert draft_of(cluster, "size-an-order")["document"]["connections"] == [
-        {"from": "code", "to": "condition"},
-        {"from": "condition", "route": "true", "to": "end"},
-        {"from": "condition", "route": "false", "to": "end"},
-    ]
-    press(page, "Run")
-    page.get_by_label("Amount").fill("21")
-    press(page, "Start run")
-    expect(result(page)).to_contain_text("Doubled to 42")
-    expect(track(page, "condition", "false", "end")).to_have_attribute("data-taken", "true")
-    press(page, "Publish")
-    expect(page.get_by_text("Published v1")).to_be_visible()
-
-
-def test_adding_a_tool_permits_it_and_shows_its_arguments(cluster, page):
-    page.goto(create_workflow(cluster, "with-tool", sets("first")))
-    card(page, "first").click()
-    add_node(page, "std/memory_get")
-    box(page, "Key").fill("greeting")
-    expect_saved(page)
-
-    document = draft_of(cluster, "with-tool")["document"]
-    assert document["permissions"] == {"tools": [{"id": "memory_get", "tool": "std/memory_get"}]}
-    assert document["nodes"][1]["input"] == {"tool": "memory_get", "arguments": {"key": "greeting"}}
-
-
-def test_nodes_can_be_moved_made_the_start_and_deleted(cluster, page):
-    links = [{"from": "a", "to": "b"}, {"from": "b", "to": "c"}]
-    layout = {"a": [0, 0], "b": [300, 0], "c": [600, 0]}
-    page.goto(create_workflow(cluster, "shuffled", sets("a", "b", "c"), links, layout=layout))
-    card(page, "c").drag_to(page.locator(".react-flow__pane"), target_position={"x": 700, "y": 700}, steps=4)
-    card(page, "a").click()
-    page.keyboard.press("Delete")
-    press(page, "Undo")
-    card(page, "b").click()
-    page.keyboard.press("Delete")
-    card(page, "c").click()
-    press(page, "Make this the start")
-    box(page, "Label").press("Backspace")
-    expect_saved(page)
-
-    document = draft_of(cluster, "shuffled")["document"]
-    assert (document["start"], document["nodes"], document["connections"]) == ("c", sets("a", "c"), [])
-    assert document["layout"].keys() == {"a", "c"}
-    assert document["layout"]["c"][1] > 100
+    expect(page.locator(".note strong")).to_have_text("Mind")
+    expect(page.locator(".note img")).to_have_count(0)
+    page.locator(".note").click()
+    press(page, "Delete note")
+    assert saved(page, cluster)["layout"].keys() == {"a"}
 
 
 def test_a_document_without_positions_is_laid_out_with_no_track_through_a_card(cluster, page):
-    chain = [f"n{number}" for number in range(14)]
-    links = [{"from": a, "to": b} for a, b in itertools.pairwise(chain)]
-    links += [{"from": "n9", "route": "error", "to": "n1"}, {"from": "n0", "to": "n3"}, {"from": "n13", "to": "n6"}]
-    page.goto(create_workflow(cluster, "unplaced", sets(*chain), links))
+    ids = [f"n{number}" for number in range(14)]
+    links = [*chain(*ids), {"from": "n9", "route": "error", "to": "n1"}, *chain("n0", "n3"), *chain("n13", "n6")]
+    open_canvas(page, cluster, "unplaced", sets(*ids), links)
 
     expect(page.locator(".link-line")).to_have_count(len(links))
     expect(track(page, "n9", "error", "n1")).to_have_attribute("data-back", "true")
-    assert page.evaluate(CARDS_CROSSED) == 0
-    assert "layout" not in draft_of(cluster, "unplaced")["document"]
+    assert drawing_faults(page) == []
+    assert "layout" not in saved(page, cluster)
+
+
+def test_no_track_passes_through_scattered_cards_and_unplaced_ones_move_no_others(cluster, page):
+    dice = random.Random(7)
+    layout = {
+        f"n{column}_{row}": [column * 270 + row % 2 * 130, row * 100 + dice.randrange(10)]
+        for column in range(6)
+        for row in range(7)
+    }
+    links = [link for _ in range(30) for link in chain(*dice.sample(list(layout), 2))] + chain("n2_2", "late", "later")
+    open_canvas(page, cluster, "scattered", sets(*layout, "later", "late"), links, layout=layout)
+    assert drawing_faults(page) == []
+    press(page, "Add a note")
+    assert saved(page, cluster)["layout"].items() >= layout.items()
+
+
+def test_the_minimap_moves_the_view_and_can_be_hidden(cluster, page):
+    open_canvas(page, cluster, "mapped", sets("a", "b"), layout={"a": [0, 0], "b": [3000, 0]})
+    page.keyboard.press("0")
+    expect(head(page, "b")).not_to_be_in_viewport()
+    page.mouse.click(*middle(page.locator(".react-flow__minimap-node").last))
+    expect(head(page, "b")).to_be_in_viewport(ratio=1)
+    assert is_inside(card(page, "b"), page.locator(".canvas"))
+    press(page, "Minimap")
+    expect(page.get_by_role("img", name="Map of the whole workflow")).to_be_hidden()
 
 
 def test_a_failed_step_shows_its_error_and_a_waiting_run_can_be_cancelled(cluster, page):

@@ -1,12 +1,15 @@
 import { Handle, Position, type NodeProps } from "@xyflow/react";
-import { CircleAlert, Pin, Play, TriangleAlert } from "lucide-react";
+import { ArrowUpRight, Plus } from "lucide-react";
 import { memo, use } from "react";
-import type { Problem } from "../api/types";
-import { STEP_STATES, type StepStatus } from "../runs/status";
+import { Link } from "wouter";
 import { useTrace } from "../runs/watch";
-import type { Card } from "./diagram";
-import { routeTone, type CardNode } from "./elements";
+import { Button } from "../ui/Button";
+import type { Card } from "./cards";
+import { CardTags } from "./CardTags";
+import { Controls, Landing } from "./controls";
+import type { CardNode } from "./elements";
 import { Glyph } from "./Glyph";
+import { AddBefore, Outlet, RouteRows } from "./Ports";
 import { Far } from "./viewport";
 
 const STREAM_TAIL = 160;
@@ -18,23 +21,32 @@ export const CardView = memo(function CardView({ id, data, selected, isConnectab
   const status = useTrace((trace) => trace.statusOf(id));
   const isNear = !use(Far);
   return (
-    <article className="card" data-family={card.type?.family} data-type={card.typeName} data-status={status}>
+    // With `nokey`, a Shift-click reaches the card instead of starting a selection box.
+    <article
+      className={card.isFrame ? "card frame nokey" : "card nokey"}
+      data-family={card.type?.family}
+      data-type={card.typeName}
+      data-status={status}
+      data-change={data.change}
+      data-lit={data.isLit || undefined}
+    >
       <header>
         <Handle type="target" position={Position.Left} isConnectable={isConnectable} isConnectableStart={false} />
         {isNear && <Face card={card} />}
-        {head && (
-          <Handle id={head} type="source" position={Position.Right} isConnectable={isConnectable} title={head} />
-        )}
+        {head && <Outlet card={card} route={head} />}
+        {isNear && card.isStart && isConnectable && <AddBefore card={card} />}
       </header>
-      {rows.length > 0 && <RouteRows className="card-routes" routes={rows} connectable={isConnectable} />}
-      {selected && isConnectable && spare.length > 0 && <RouteRows className="card-spare" routes={spare} connectable />}
-      {isNear && <Tags data={data} status={status} />}
+      {card.isFrame && <Body card={card} />}
+      {rows.length > 0 && <RouteRows className="card-routes" card={card} routes={rows} />}
+      {selected && isConnectable && spare.length > 0 && <RouteRows className="card-spare" card={card} routes={spare} />}
+      {isNear && <CardTags data={data} status={status} />}
       {isNear && status === "running" && <Stream id={id} />}
     </article>
   );
 });
 
-function Face({ card: { id, type, typeName, label, detail } }: { card: Card }) {
+function Face({ card: { id, type, typeName, label, detail, child } }: { card: Card }) {
+  const { childLink } = use(Controls);
   const title = type?.title ?? typeName;
   const subtitle = label === title ? detail || id : detail ? `${title} · ${detail}` : title;
   return (
@@ -44,66 +56,36 @@ function Face({ card: { id, type, typeName, label, detail } }: { card: Card }) {
         <h3 className="truncate" title={label}>
           {label}
         </h3>
-        <p className="truncate">{subtitle}</p>
+        <p className="truncate" title={subtitle}>
+          {subtitle}
+        </p>
       </div>
+      {child && childLink && (
+        <Link
+          className="card-child nodrag"
+          href={childLink(child)}
+          aria-label={`Open ${child}`}
+          title={`Open ${child}`}
+        >
+          <ArrowUpRight />
+        </Link>
+      )}
     </>
   );
 }
 
-function Tags({ data: { card, problems, pinned }, status }: { data: CardNode["data"]; status?: StepStatus }) {
-  const ranPinned = useTrace((trace) => trace.stepsOf(card.id).at(-1)?.pinned);
+function Body({ card }: { card: Card }) {
+  const { onAdd } = use(Controls);
   return (
-    <div className="card-tags">
-      {card.isStart && (
-        <span className="card-tag start">
-          <Play /> Start
+    <div className="frame-body" data-landing={use(Landing) === card.id || undefined}>
+      {card.isEmpty && onAdd && (
+        <span className="nodrag" onClick={(event) => event.stopPropagation()}>
+          <Button icon={Plus} onClick={() => onAdd({ parent: card.id })}>
+            Add a node inside
+          </Button>
         </span>
       )}
-      {(pinned || ranPinned) && (
-        <span className="card-tag" data-tone="pinned" title="A pinned output stands in for this node in test runs">
-          <Pin /> Pinned
-        </span>
-      )}
-      <span className="grow" />
-      {problems.length > 0 && <ProblemTag problems={problems} />}
-      {status && <StatusTag id={card.id} status={status} />}
     </div>
-  );
-}
-
-function RouteRows({ className, routes, connectable }: { className: string; routes: string[]; connectable: boolean }) {
-  return (
-    <ul className={className}>
-      {routes.map((route) => (
-        <li key={route} data-tone={routeTone(route)}>
-          <span className="truncate">{route}</span>
-          <Handle id={route} type="source" position={Position.Right} isConnectable={connectable} />
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function ProblemTag({ problems }: { problems: Problem[] }) {
-  const isError = problems.some(({ severity }) => severity === "error");
-  const messages = problems.map(({ message }) => message).join("\n");
-  return (
-    <span className="card-tag problems" data-tone={isError ? "danger" : "warning"} title={messages}>
-      {isError ? <CircleAlert /> : <TriangleAlert />}
-      {problems.length}
-    </span>
-  );
-}
-
-function StatusTag({ id, status }: { id: string; status: StepStatus }) {
-  const visits = useTrace((trace) => trace.visitsOf(id));
-  const { icon: Icon, tone, name } = STEP_STATES[status];
-  return (
-    <span className="card-tag status" data-tone={tone} title={name}>
-      <Icon className={status === "running" ? "spin" : undefined} />
-      {status !== "done" && name}
-      {visits > 1 && <span>×{visits.toLocaleString()}</span>}
-    </span>
   );
 }
 

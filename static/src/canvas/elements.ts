@@ -2,66 +2,114 @@
 
 import { Position, type Edge, type Node, type NodeHandle } from "@xyflow/react";
 import type { Problem } from "../api/types";
-import type { Card, Diagram, Link } from "./diagram";
-import { CARD_WIDTH, HEAD_HEIGHT, portY } from "./geometry";
+import type { Note } from "../document/notes";
+import type { Card } from "./cards";
+import type { Diagram } from "./diagram";
+import { HEAD_HEIGHT, portY, type Box } from "./geometry";
+import type { Link } from "./links";
+import { lineage } from "./survey";
 
-/** What the server says about the cards of a draft. */
+export type Change = "added" | "removed" | "changed";
+
+/** What is said about a diagram's parts, by node id. */
 export interface Marks {
-  problems: ReadonlyMap<string | undefined, Problem[]>;
-  pinned: string[];
+  problems?: ReadonlyMap<string | undefined, Problem[]>;
+  pinned?: string[];
+  /** How they differ from another version. A connection's key is its `linkId`. */
+  changes?: ReadonlyMap<string, Change>;
+  /** A path to light up. The rest is dimmed. */
+  lit?: string[];
 }
 
-export type CardNode = Node<{ card: Card; problems: Problem[]; pinned: boolean; version: string }, "card">;
-export type LinkEdge = Edge<{ link: Link; version: string }, "link">;
+interface Marked {
+  change: Change | undefined;
+  isLit: boolean;
+}
+
+type Data<Facts> = { [Key in keyof Facts]: Facts[Key] } & { version: string };
+
+export type CardNode = Node<Data<Marked & { card: Card; problems: Problem[]; pinned: boolean }>, "card" | "frame">;
+export type NoteNode = Node<Data<{ note: Note }>, "note">;
+export type CanvasNode = CardNode | NoteNode;
+export type LinkEdge = Edge<Data<Marked & { link: Link }>, "link">;
 
 const HANDLE_SIZE = 10;
+// Only a frame's head and foot take the pointer, so that its body works like the rest of the canvas.
+const SEE_THROUGH = { pointerEvents: "none" } as const;
 
-export function cardNodes({ cards }: Diagram, marks: Marks | undefined, before: CardNode[]): CardNode[] {
+export function canvasNodes(diagram: Diagram, marks: Marks, before: CanvasNode[]): CanvasNode[] {
+  const lit = new Set(marks.lit?.flatMap((id) => lineage(diagram, id)));
+  const cards = [...diagram.cards.values()].map((card) => cardNode(diagram, card, marks, lit.has(card)));
   const old = new Map(before.map((node) => [node.id, node]));
-  return [...cards.values()].map((card) => {
-    const problems = marks?.problems.get(card.id) ?? [];
-    const pinned = marks?.pinned.includes(card.id) ?? false;
-    const version = JSON.stringify([{ ...card, type: null }, problems.map(({ message }) => message), pinned]);
-    const previous = old.get(card.id);
-    if (previous?.data.version === version) return previous;
-    const size = { width: card.width, height: card.height };
-    return {
-      id: card.id,
-      type: "card",
-      position: previous?.dragging ? previous.position : { x: card.x, y: card.y },
-      selected: previous?.selected,
-      ariaLabel: card.label,
-      ...size,
-      measured: size,
-      handles: handlesOf(card),
-      data: { card, problems, pinned, version },
-    };
+  return [...diagram.notes.map(noteNode), ...cards].map((node) => {
+    const previous = old.get(node.id);
+    if (previous?.dragging) return { ...node, position: previous.position, dragging: true };
+    const isInPlace = previous?.position.x === node.position.x && previous.position.y === node.position.y;
+    return isInPlace && previous.data.version === node.data.version ? previous : node;
   });
 }
 
-function handlesOf({ ports }: Card): NodeHandle[] {
+const sized = ({ width, height }: Box) => ({ width, height, measured: { width, height } });
+
+function cardNode({ cards }: Diagram, card: Card, marks: Marks, isLit: boolean): CardNode {
+  const facts = {
+    problems: marks.problems?.get(card.id) ?? [],
+    pinned: marks.pinned?.includes(card.id) ?? false,
+    change: marks.changes?.get(card.id),
+    isLit,
+  };
+  const frame = card.parent === undefined ? undefined : cards.get(card.parent);
+  return {
+    id: card.id,
+    type: card.isFrame ? "frame" : "card",
+    parentId: frame?.id,
+    position: { x: card.x - (frame?.x ?? 0), y: card.y - (frame?.y ?? 0) },
+    zIndex: 1,
+    style: card.isFrame ? SEE_THROUGH : undefined,
+    ariaRole: "group",
+    ariaLabel: card.label,
+    ...sized(card),
+    handles: handlesOf(card),
+    data: { card, ...facts, version: JSON.stringify([{ ...card, type: null }, facts]) },
+  };
+}
+
+const noteNode = (note: Note): NoteNode => ({
+  id: note.id,
+  type: "note",
+  position: { x: note.x, y: note.y },
+  zIndex: -2,
+  ariaRole: "group",
+  ariaLabel: "Note",
+  ...sized(note),
+  data: { note, version: JSON.stringify(note) },
+});
+
+function handlesOf(card: Card): NodeHandle[] {
   const at = (x: number, y: number) => ({
     x: x - HANDLE_SIZE / 2,
     y: y - HANDLE_SIZE / 2,
     width: HANDLE_SIZE,
     height: HANDLE_SIZE,
   });
-  const routes = [...(ports.head ? [ports.head] : []), ...ports.rows, ...ports.spare];
+  const { head, rows, spare } = card.ports;
   return [
     { type: "target", position: Position.Left, ...at(0, HEAD_HEIGHT / 2) },
-    ...routes.map((id) => ({
+    ...[...(head ? [head] : []), ...rows, ...spare].map((id) => ({
       id,
       type: "source" as const,
       position: Position.Right,
-      ...at(CARD_WIDTH, portY(ports, id)),
+      ...at(card.width, portY(card, id)),
     })),
   ];
 }
 
-export function linkEdges({ links }: Diagram, before: LinkEdge[]): LinkEdge[] {
+export function linkEdges({ links }: Diagram, { changes, lit = [] }: Marks, before: LinkEdge[]): LinkEdge[] {
   const old = new Map(before.map((edge) => [edge.id, edge]));
   return links.map((link) => {
-    const version = `${String(link.isBack)} ${link.path}`;
+    const change = changes?.get(link.id);
+    const isLit = lit.some((id, index) => id === link.from && lit[index + 1] === link.to);
+    const version = [link.isBack, link.path, change, isLit].join();
     const previous = old.get(link.id);
     if (previous?.data?.version === version) return previous;
     return {
@@ -70,9 +118,8 @@ export function linkEdges({ links }: Diagram, before: LinkEdge[]): LinkEdge[] {
       source: link.from,
       sourceHandle: link.route,
       target: link.to,
-      selected: previous?.selected,
-      ariaLabel: `From ${link.from} on ${link.route} to ${link.to}`,
-      data: { link, version },
+      ariaLabel: `From ${link.from} on ${link.route} to ${link.to}${change ? `, ${change}` : ""}`,
+      data: { link, change, isLit, version },
     };
   });
 }
@@ -88,3 +135,5 @@ const TONES: Partial<Record<string, string>> = {
 };
 
 export const routeTone = (route: string) => (Object.hasOwn(TONES, route) ? TONES[route] : "neutral");
+
+export const CHANGE_TONES = { added: "success", removed: "danger", changed: "warning" } as const;

@@ -5,6 +5,11 @@ export const HEAD_HEIGHT = 60;
 export const ROW_HEIGHT = 24;
 export const GRID = 10;
 const ROWS_PADDING = 4;
+export const COLUMN = CARD_WIDTH + 80;
+/** Room round a body, in which its tracks can turn. */
+export const FRAME_PADDING = 50;
+/** Where a body begins in its container's frame. */
+export const BODY_ORIGIN: Point = { x: FRAME_PADDING, y: HEAD_HEIGHT + 40 };
 
 export interface Point {
   x: number;
@@ -25,13 +30,13 @@ export interface Ports {
   spare: string[];
 }
 
-export const cardHeight = ({ rows }: Ports) =>
-  HEAD_HEIGHT + (rows.length ? rows.length * ROW_HEIGHT + 2 * ROWS_PADDING : 0);
+export const rowsHeight = ({ rows }: Ports) => (rows.length ? rows.length * ROW_HEIGHT + 2 * ROWS_PADDING : 0);
 
-export function portY(ports: Ports, route: string): number {
+/** Rows are at the foot of a card, however tall it is. */
+export function portY({ ports, height }: { ports: Ports; height: number }, route: string): number {
   if (route === ports.head) return HEAD_HEIGHT / 2;
   const row = ports.rows.indexOf(route);
-  const top = row < 0 ? cardHeight(ports) : HEAD_HEIGHT;
+  const top = row < 0 ? height : height - rowsHeight(ports);
   return top + ROWS_PADDING + ((row < 0 ? ports.spare.indexOf(route) : row) + 0.5) * ROW_HEIGHT;
 }
 
@@ -46,3 +51,25 @@ export const grown = ({ x, y, width, height }: Box, by: number): Box => ({
 });
 
 export const snap = (value: number) => Math.round(value / GRID) * GRID;
+
+export const contains = (box: Box, point: Point) => overlaps(box, { ...point, width: 0, height: 0 });
+
+export const centreOf = ({ x, y, width, height }: Box): Point => ({ x: x + width / 2, y: y + height / 2 });
+
+export function boundsOf(boxes: Box[]): Box {
+  if (boxes.length === 0) return { x: 0, y: 0, width: CARD_WIDTH, height: HEAD_HEIGHT };
+  const x = Math.min(...boxes.map((box) => box.x));
+  const y = Math.min(...boxes.map((box) => box.y));
+  const width = Math.max(...boxes.map((box) => box.x + box.width)) - x;
+  return { x, y, width, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
+}
+
+export const span = (a: Point, b: Point): Box => ({
+  x: Math.min(a.x, b.x),
+  y: Math.min(a.y, b.y),
+  width: Math.abs(a.x - b.x),
+  height: Math.abs(a.y - b.y),
+});
+
+/** Along straight runs. */
+export const distance = (a: Point, b: Point) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);

@@ -1,4 +1,4 @@
-import { asList, asMap, asText, nodesWithin, toolOf, type DocumentNode, type JsonMap } from "../document/model";
+import { asList, asMap, asText, toolOf, type DocumentNode, type JsonMap } from "../document/model";
 import { count } from "../ui/text";
 
 /** A value as it was written, in brief. */
@@ -17,10 +17,16 @@ export function detailOf(document: JsonMap, node: DocumentNode): string {
     case "switch":
       return count(asList(node.cases).length, "case");
     case "map":
+      return written(node.items);
     case "loop":
-    case "on-trigger":
-      return count(nodesWithin(node).length, "node");
+      return written(node.while) && `while ${written(node.while)}`;
     default:
       return written(node.outcome ?? node.workflow ?? node.signal ?? node.duration ?? node.to);
   }
+}
+
+/** The workflow that a node runs, as a child or as a tool. */
+export function childOf(document: JsonMap, node: DocumentNode): string {
+  if (node.type === "child-workflow") return asText(node.workflow);
+  return (node.type === "tool-call" && /^workflow\/(.+)/.exec(toolOf(document, node))?.[1]) || "";
 }

@@ -1,6 +1,7 @@
 // Lays each connection as a track of straight runs that goes round cards, and beside other tracks rather than on them.
 
-import { grown, overlaps, type Box, type Point } from "./geometry";
+import { distance, grown, overlaps, span, type Box, type Point } from "./geometry";
+import { windingTrack } from "./maze";
 
 const CLEARANCE = 20;
 const SPACING = 12;
@@ -14,12 +15,12 @@ interface Run extends Box {
   ends: [string, string];
 }
 
-/** An SVG path for each pair of ends. Short tracks are laid first, as long ones have more ways round. */
-export function layTracks(cards: Box[], ends: { start: Point; end: Point }[]): string[] {
+/** The corners of a track for each pair of ends. Short tracks are laid first, as long ones have more ways round. */
+export function layTracks(cards: Box[], ends: { start: Point; end: Point }[]): Point[][] {
   const yard = new Yard(cards);
   const shortFirst = ends.toSorted((a, b) => distance(a.start, a.end) - distance(b.start, b.end));
-  const paths = new Map(shortFirst.map((pair) => [pair, yard.lay(pair.start, pair.end)]));
-  return ends.map((pair) => paths.get(pair) ?? "");
+  const tracks = new Map(shortFirst.map((pair) => [pair, yard.lay(pair.start, pair.end)]));
+  return ends.map((pair) => tracks.get(pair) ?? []);
 }
 
 class Yard {
@@ -27,8 +28,8 @@ class Yard {
 
   constructor(private readonly cards: Box[]) {}
 
-  /** From the right side of one card to the left side of another, as an SVG path. */
-  lay(from: Point, to: Point): string {
+  /** From the right side of one card to the left side of another. */
+  lay(from: Point, to: Point): Point[] {
     const area = grown(span(from, to), SEARCH_AROUND);
     const cards = this.cards.filter((card) => overlaps(card, area));
     const ends: Run["ends"] = [`${from.x} ${from.y}`, `${to.x} ${to.y}`];
@@ -36,8 +37,11 @@ class Yard {
     const costOf = (track: Point[]) => cost(track, cards, others);
     let best = cheapest(directTracks(from, to), costOf);
     if (!best || costOf(best) >= COST.card) best = detour(from, to, cards, costOf);
+    if (runsOf(best).some((run) => this.cards.some((card) => overlaps(run, card)))) {
+      best = windingTrack(from, to, this.cards) ?? best;
+    }
     this.runs.push(...runsOf(best).map((run) => ({ ...run, ends })));
-    return rounded(best);
+    return best;
   }
 }
 
@@ -97,26 +101,31 @@ function cost(track: Point[], cards: Box[], others: Run[]): number {
 
 const liesOn = (a: Box, b: Box) => (a.width === 0) === (b.width === 0) && overlaps(grown(a, SPACING - 1), b);
 
-const span = (a: Point, b: Point): Box => ({
-  x: Math.min(a.x, b.x),
-  y: Math.min(a.y, b.y),
-  width: Math.abs(a.x - b.x),
-  height: Math.abs(a.y - b.y),
-});
-
 const runsOf = (track: Point[]) => track.slice(1).map((point, index) => span(track[index] ?? point, point));
 
-function rounded(track: Point[]): string {
+/** As an SVG path. */
+export function rounded(track: Point[]): string {
   const steps = track.map((point, index) => {
     const [before, after] = [track[index - 1], track[index + 1]];
     if (!before || !after) return `${before ? "L" : "M"}${point.x} ${point.y}`;
     const radius = Math.min(CORNER, distance(before, point) / 2, distance(point, after) / 2);
-    return `L${towards(point, before, radius)}Q${point.x} ${point.y} ${towards(point, after, radius)}`;
+    const [into, out] = [towards(point, before, radius), towards(point, after, radius)];
+    return `L${into.x} ${into.y}Q${point.x} ${point.y} ${out.x} ${out.y}`;
   });
   return steps.join("");
 }
 
-const distance = (a: Point, b: Point) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
+export function halfway(track: Point[]): Point {
+  const legs = track.slice(1).map((to, index) => ({ from: track[index] ?? to, to }));
+  let left = legs.reduce((sum, { from, to }) => sum + distance(from, to), 0) / 2;
+  for (const { from, to } of legs) {
+    if (left <= distance(from, to)) return towards(from, to, left);
+    left -= distance(from, to);
+  }
+  return { x: 0, y: 0 };
+}
 
-const towards = (from: Point, to: Point, by: number) =>
-  `${from.x + Math.sign(to.x - from.x) * by} ${from.y + Math.sign(to.y - from.y) * by}`;
+const towards = (from: Point, to: Point, by: number): Point => ({
+  x: from.x + Math.sign(to.x - from.x) * by,
+  y: from.y + Math.sign(to.y - from.y) * by,
+});

@@ -17,18 +17,18 @@ import {
   type Position,
 } from "./model";
 
-function listAt(map: JsonMap, key: string): unknown[] {
+export function listAt(map: JsonMap, key: string): unknown[] {
   if (!Array.isArray(map[key])) map[key] = [];
   return map[key] as unknown[];
 }
 
-function mapAt(map: JsonMap, key: string): JsonMap {
+export function mapAt(map: JsonMap, key: string): JsonMap {
   if (!isMap(map[key])) map[key] = {};
   return map[key] as JsonMap;
 }
 
 /** A free name that expressions can read with a dot, as in `nodes.create_event`. */
-function freeName(wish: string, taken: (string | undefined)[]): string {
+export function freeName(wish: string, taken: (string | undefined)[]): string {
   const stem = wish.replace(/\W+/g, "_").slice(0, 60);
   let name = stem;
   for (let number = 2; taken.includes(name); number++) name = `${stem}_${number}`;
@@ -41,9 +41,20 @@ export const freeNodeId = (document: JsonMap, wish: string) =>
     allNodes(document).map(({ id }) => id),
   );
 
-export function addNode(document: JsonMap, node: DocumentNode): void {
-  if (nodesOf(document).length === 0) document.start = node.id;
-  listAt(document, "nodes").push(node);
+/** The top level, or a container's body, which is made if it is missing. */
+export const graphAt = (document: JsonMap, parent: string | undefined) =>
+  parent === undefined ? document : mapAt(findNode(document, parent) ?? {}, "body");
+
+export function addNode(graph: JsonMap, node: DocumentNode): void {
+  if (nodesOf(graph).length === 0) graph.start = node.id;
+  listAt(graph, "nodes").push(node);
+}
+
+/** Adds the nodes and connections of one graph to another. */
+export function addGraph(graph: JsonMap, addition: JsonMap): void {
+  if (nodesOf(graph).length === 0) setField(graph, "start", addition.start ?? nodesOf(addition)[0]?.id);
+  listAt(graph, "nodes").push(...nodesOf(addition));
+  for (const connection of connectionsOf(addition)) listAt(graph, "connections").push(connection);
 }
 
 export function setField(map: JsonMap, key: string, value: unknown): void {
@@ -57,15 +68,21 @@ export function setNodeField(document: JsonMap, id: string, key: string, value: 
 }
 
 export function removeNodes(document: JsonMap, ids: string[]): void {
+  const nodes = allNodes(document).filter(({ id }) => ids.includes(id));
+  for (const { id } of nodes.flatMap((node) => [node, ...nodesWithin(node)])) {
+    delete asMap(document.layout)[id];
+    delete asMap(document.pins)[id];
+  }
+  detachNodes(document, ids);
+}
+
+/** Takes nodes out of their graphs, and leaves their positions and pins. */
+export function detachNodes(document: JsonMap, ids: string[]): void {
   for (const graph of graphsOf(document)) {
-    const nodes = nodesOf(graph).filter(({ id }) => ids.includes(id));
-    if (nodes.length === 0) continue;
-    for (const { id } of nodes.flatMap((node) => [node, ...nodesWithin(node)])) {
-      delete asMap(document.layout)[id];
-      delete asMap(document.pins)[id];
-    }
+    const nodes = new Set<unknown>(nodesOf(graph).filter(({ id }) => ids.includes(id)));
+    if (nodes.size === 0) continue;
     if (ids.includes(graph.start as string)) setField(graph, "start", successorOfStart(graph, ids));
-    graph.nodes = asList(graph.nodes).filter((node) => !nodes.includes(node as DocumentNode));
+    graph.nodes = asList(graph.nodes).filter((node) => !nodes.has(node));
     disconnect(graph, ({ from, to }) => ids.includes(from) || ids.includes(to));
   }
 }
@@ -75,13 +92,17 @@ function successorOfStart(graph: JsonMap, leaving: string[]): string | undefined
   return [...following.map(({ to }) => to), ...nodesOf(graph).map(({ id }) => id)].find((id) => !leaving.includes(id));
 }
 
-export function connect(document: JsonMap, from: string, route: string, to: string): void {
-  listAt(document, "connections").push(route === "next" ? { from, to } : { from, route, to });
+export function connect(graph: JsonMap, from: string, route: string, to: string): void {
+  listAt(graph, "connections").push(route === "next" ? { from, to } : { from, route, to });
 }
 
-export function disconnect(document: JsonMap, matches: (connection: Connection) => boolean): void {
-  const leaving = new Set<unknown>(connectionsOf(document).filter(matches));
-  if (leaving.size) document.connections = asList(document.connections).filter((item) => !leaving.has(item));
+export function redirect(graph: JsonMap, oldTarget: string, newTarget: string): void {
+  for (const connection of connectionsOf(graph).filter(({ to }) => to === oldTarget)) connection.to = newTarget;
+}
+
+export function disconnect(graph: JsonMap, matches: (connection: Connection) => boolean): void {
+  const leaving = new Set<unknown>(connectionsOf(graph).filter(matches));
+  if (leaving.size) graph.connections = asList(graph.connections).filter((item) => !leaving.has(item));
 }
 
 export function place(document: JsonMap, positions: Iterable<[string, Position]>): void {

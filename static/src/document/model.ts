@@ -62,10 +62,14 @@ export const labelOf = (node: DocumentNode) => asText(node.label) || node.id;
 export const labelsOf = (document: JsonMap) => new Map(allNodes(document).map((node) => [node.id, labelOf(node)]));
 export const titleOf = (document: JsonMap) => asText(document.title) || asText(document.name);
 
-export function positionOf(document: JsonMap, id: string): Position | undefined {
-  const position = asList(asMap(document.layout)[id]);
-  return position.length === 2 && position.every(Number.isFinite) ? (position as Position) : undefined;
-}
+export const asPair = (value: unknown) =>
+  Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) ? (value as Position) : undefined;
+
+export const positionOf = (document: JsonMap, id: string) => asPair(asMap(document.layout)[id]);
+
+/** The body of a container, or without one the top level. */
+export const bodyOf = (document: JsonMap, parent: string | undefined) =>
+  parent === undefined ? document : asMap(findNode(document, parent)?.body);
 
 /** The full `toolset/tool` name of the tool that a node names, if that is fixed. */
 export function toolOf(document: JsonMap, node: DocumentNode): string {

@@ -1,50 +1,30 @@
-import { useReactFlow, useReactFlowStoreApi } from "@xyflow/react";
-import { Pin, Plus, WandSparkles, Workflow } from "lucide-react";
-import { useState } from "react";
-import type { Diagram } from "../canvas/diagram";
-import { CARD_WIDTH, HEAD_HEIGHT } from "../canvas/geometry";
-import { useFit } from "../canvas/viewport";
-import { asText, type JsonMap } from "../document/model";
-import { Button, IconButton } from "../ui/Button";
+import { Pin, Plus, Workflow } from "lucide-react";
+import { Button, Tip } from "../ui/Button";
 import { Empty } from "../ui/States";
-import type { Commands } from "./commands";
-import { NodePicker } from "./NodePicker";
+import type { Action } from "./graph/action";
+import type { Desk } from "./graph/desk";
+import { spotFor } from "./graph/editActions";
+import { keyNames } from "./graph/keys";
+import { Trail } from "./graph/Trail";
 import { PinText } from "./PinText";
-import type { Choice } from "./starters";
 
 interface Props {
-  document: JsonMap;
-  diagram: Diagram;
+  desk: Desk;
+  actions: Action[];
   pinned: string[];
-  commands: Commands | undefined;
-  selected: string | undefined;
-  onAdded: (id: string) => void;
 }
 
 /** What floats over the canvas while a draft is edited. */
-export function CanvasTools({ document, diagram, pinned, commands, selected, onAdded }: Props) {
-  const [picking, setPicking] = useState(false);
-  const flow = useReactFlow();
-  const { viewportStore } = useReactFlowStoreApi();
-  const fit = useFit();
-  const isEmpty = diagram.cards.size === 0;
-
-  function add(choice: Choice) {
-    const { width, height } = viewportStore.getState();
-    const { x, y, zoom } = flow.getViewport();
-    const across = isEmpty ? 60 : width / 2 - CARD_WIDTH;
-    const id = commands?.add(choice, selected, [(across - x) / zoom, (height / 2 - y) / zoom - 2 * HEAD_HEIGHT]);
-    setPicking(false);
-    if (id) onAdded(id);
-  }
-
-  function tidy() {
-    commands?.tidy();
-    fit();
-  }
-
+export function CanvasTools({ desk, actions, pinned }: Props) {
+  const { document, diagram, commands, selection, cards, only } = desk;
+  const isEmpty = diagram.cards.size + diagram.notes.length === 0;
+  const add = () => desk.ask({ kind: "add", spot: spotFor(desk) });
+  const buttons = (...titles: string[]) =>
+    actions
+      .filter(({ title }) => titles.includes(title))
+      .map((action) => <ActionButton key={action.title} {...action} />);
   const addFirst = commands && (
-    <Button look="primary" icon={Plus} onClick={() => setPicking(true)}>
+    <Button look="primary" icon={Plus} onClick={add}>
       Add the first node
     </Button>
   );
@@ -53,34 +33,50 @@ export function CanvasTools({ document, diagram, pinned, commands, selected, onA
       {isEmpty && (
         <div className="canvas-empty">
           <Empty icon={Workflow} title="An empty canvas" action={addFirst}>
-            A workflow is a graph of nodes: models, tools, code, and people who decide.
+            A workflow is a graph of nodes: models, tools, code, and people who decide. Add one, or paste some.
           </Empty>
         </div>
       )}
       <div className="canvas-top">
-        {commands && !isEmpty && (
-          <div className="floating">
-            <Button look="quiet" icon={Plus} onClick={() => setPicking(true)}>
-              Add node
-            </Button>
-            <IconButton label="Tidy up" icon={WandSparkles} onClick={tidy} />
+        <div className="floating" role="group" aria-label="Canvas tools">
+          {commands && !isEmpty && (
+            <>
+              <Button look="quiet" icon={Plus} onClick={add}>
+                Add node
+              </Button>
+              {buttons("Add a note", "Tidy up")}
+              <hr />
+            </>
+          )}
+          {commands && buttons("Undo", "Redo")}
+          {commands && <hr />}
+          {buttons("Find", "Command palette", "Keyboard shortcuts")}
+        </div>
+        <Trail />
+        {cards.length > 0 && selection.length > 1 && (
+          <div className="floating selection-tools" role="group" aria-label="Selection">
+            <span>{selection.length.toLocaleString()} selected</span>
+            {commands ? buttons("Duplicate", "Copy as YAML", "Delete") : buttons("Copy as YAML")}
           </div>
         )}
-        {pinned.length > 0 && (
+        {pinned.length > 0 && selection.length < 2 && (
           <p className="floating pin-banner" data-tone="pinned">
             <Pin />
             <PinText document={document} pinned={pinned} />
           </p>
         )}
       </div>
-      {picking && (
-        <NodePicker
-          workflow={asText(document.name)}
-          after={diagram.cards.get(selected ?? "")?.label}
-          onPick={add}
-          onClose={() => setPicking(false)}
-        />
-      )}
+      <p className="unseen" aria-live="polite">
+        {only && `${only.type?.title ?? only.typeName} selected: ${only.label}`}
+      </p>
     </>
+  );
+}
+
+function ActionButton({ title, icon, keys, run }: Action) {
+  return (
+    <Tip text={keys?.[0] ? `${title} (${keyNames(keys[0]).join(" ")})` : title}>
+      <Button look="quiet" aria-label={title} icon={icon} disabled={!run} onClick={() => run && run()} />
+    </Tip>
   );
 }

@@ -1,53 +1,86 @@
-import { useEffect, useMemo } from "react";
-import { useCatalogue } from "../api/catalogue";
-import type { Draft, Run } from "../api/types";
+import { useCallback, useEffect, useMemo, useRef } from "react";
+import type { Run } from "../api/types";
 import { Canvas } from "../canvas/Canvas";
-import { drawDiagram } from "../canvas/diagram";
-import type { Marks } from "../canvas/elements";
-import { useFit } from "../canvas/viewport";
-import { cardIds } from "../document/model";
+import type { Spot } from "../canvas/controls";
+import type { Point } from "../canvas/geometry";
+import type { Camera } from "../canvas/viewport";
 import { RunBar } from "../runs/RunBar";
 import { CanvasTools } from "./CanvasTools";
-import { useCommands } from "./commands";
-import { useAttention, useDraft, useSession } from "./session";
+import { useShortcuts } from "./graph/action";
+import { CanvasMenu } from "./graph/CanvasMenu";
+import { useClipboard } from "./graph/clipboard";
+import { useDesk } from "./graph/desk";
+import { buildActions, editActions, nodeActions } from "./graph/editActions";
+import "./graph/graph.css";
+import { Prompts } from "./graph/Prompts";
+import { selectingKeys, viewActions, workflowActions } from "./graph/viewActions";
+import { useAttention, useDraft } from "./session";
 
 /** The draft on the canvas. */
 export function Graph({ run }: { run: Run | undefined }) {
-  const session = useSession();
-  const document = useDraft((draft) => draft.document);
-  const saved = useDraft((draft) => draft.saved);
-  const selected = useAttention(({ selection }) => selection[0]);
-  const showsRun = useAttention(({ view }) => view === "run") && !selected;
-  const catalogue = useCatalogue();
-  const commands = useCommands();
-  const diagram = useMemo(() => drawDiagram(document, catalogue), [document, catalogue]);
-  const marks = useMemo(() => marksOf(saved), [saved]);
-  const select = (id: string | undefined) => (id ? session.select(id) : session.select());
-  const fit = useFit();
+  const desk = useDesk();
+  const { session, diagram, selection, commands, camera, prompt, ask } = desk;
+  const { problems, pinned } = useDraft((draft) => draft.saved);
+  const lit = useAttention((attention) => attention.lit);
+  const showsRun = useAttention(({ view, selection }) => view === "run" && selection.length !== 1);
+  const marks = useMemo(
+    () => ({ problems: Map.groupBy(problems, ({ node }) => node ?? undefined), pinned, lit }),
+    [problems, pinned, lit],
+  );
+  const onAdd = useCallback((spot: Spot) => ask({ kind: "add", spot }), [ask]);
+  const onOpen = useCallback((id: string) => session.attend({ selection: [id], opened: id }), [session]);
+
+  const actionsAt = (pointer: Point | undefined) => [
+    ...nodeActions(desk),
+    ...buildActions(desk, pointer),
+    ...editActions(desk, pointer),
+    ...viewActions(desk),
+    ...workflowActions(desk),
+  ];
+  const actions = actionsAt(undefined);
+  const pointer = usePointer(camera);
+  useShortcuts(() => [...actionsAt(pointer()), ...selectingKeys(desk)]);
+  useClipboard(desk, pointer);
   useEffect(
-    () => session.attention.subscribe((now, before) => before.askingToRun && now.view === "run" && fit()),
-    [session, fit],
+    () => session.attention.subscribe((now, before) => before.askingToRun && now.view === "run" && camera.fit()),
+    [session, camera],
   );
 
   return (
-    <Canvas diagram={diagram} marks={marks} selected={selected} onSelect={select} edits={commands}>
-      <CanvasTools {...{ document, diagram, commands, selected }} pinned={saved.pinned} onAdded={select} />
-      {run && (
-        <RunBar
-          run={run.id}
-          onShow={showsRun ? undefined : () => session.show("run")}
-          onDismiss={() => session.watch(undefined)}
-        />
-      )}
-    </Canvas>
+    <>
+      <CanvasMenu desk={desk} actionsAt={actionsAt}>
+        <Canvas
+          {...{ diagram, marks, selection, onOpen }}
+          onSelect={desk.select}
+          edits={commands}
+          onAdd={commands && onAdd}
+          childLink={desk.childLink}
+        >
+          <CanvasTools desk={desk} actions={actions} pinned={pinned} />
+          {run && (
+            <RunBar
+              run={run.id}
+              onShow={showsRun ? undefined : () => session.show("run")}
+              onDismiss={() => session.watch(undefined)}
+            />
+          )}
+        </Canvas>
+      </CanvasMenu>
+      {prompt && <Prompts desk={desk} prompt={prompt} actions={actions} />}
+    </>
   );
 }
 
-/** A problem inside a body is marked on its container's card. */
-function marksOf({ document, problems, pinned }: Draft): Marks {
-  const cards = cardIds(document);
-  return {
-    problems: Map.groupBy(problems, ({ node }) => cards.get(node ?? "")),
-    pinned: pinned.flatMap((id) => cards.get(id) ?? []),
-  };
+/** Where the pointer is, if it was last moved over empty canvas and the arrow keys have not taken over since. */
+function usePointer(camera: Camera): () => Point | undefined {
+  const last = useRef<Point>(undefined);
+  useEffect(() => {
+    const stop = new AbortController();
+    const follow = ({ target, clientX: x, clientY: y }: PointerEvent) =>
+      (last.current = (target as Element).matches(".react-flow__pane") ? { x, y } : undefined);
+    addEventListener("pointermove", follow, stop);
+    addEventListener("keydown", ({ code }) => code.startsWith("Arrow") && (last.current = undefined), stop);
+    return () => stop.abort();
+  }, []);
+  return () => last.current && camera.pointAt(last.current.x, last.current.y);
 }

@@ -1,12 +1,14 @@
-import { Command } from "cmdk";
-import { Search } from "lucide-react";
-import { useState } from "react";
+import { useMemo } from "react";
 import { useCatalogue } from "../api/catalogue";
 import type { NodeType } from "../api/types";
+import type { Spot } from "../canvas/controls";
+import type { Diagram } from "../canvas/diagram";
 import { Glyph } from "../canvas/Glyph";
+import { asText } from "../document/model";
 import type { Catalogue } from "../document/routes";
-import { Dialog } from "../ui/Dialog";
 import { withoutMarks } from "../ui/text";
+import { Chooser, type Entry } from "./graph/Chooser";
+import type { Desk } from "./graph/desk";
 import { SHORT_NAMES, type Choice } from "./starters";
 
 const FAMILIES: Record<NodeType["family"], string> = {
@@ -19,83 +21,85 @@ const FAMILIES: Record<NodeType["family"], string> = {
   wait: "Waiting",
 };
 
-interface Entry extends Choice {
-  group: string;
-  title: string;
-  about: string;
-}
+/** What people coming from other tools would look for. */
+const OTHER_NAMES: Partial<Record<string, string>> = {
+  "agent-request": "ai llm gpt prompt chat",
+  "await-signal": "wait event webhook",
+  "child-workflow": "subworkflow sub-workflow execute",
+  code: "python script function",
+  condition: "if else branch filter",
+  end: "stop return respond output",
+  escalation: "notify alert",
+  http: "api rest url fetch",
+  join: "merge",
+  loop: "while until",
+  map: "for each items batch",
+  set: "edit fields variable",
+  sleep: "wait delay pause",
+  "user-input": "form question ask",
+};
 
-const firstSentence = (text: string) => withoutMarks(text).split(/(?<=\.)\s/)[0];
+type Offer = Choice & Pick<Entry, "group" | "title" | "words"> & { about: string };
 
-function entriesOf({ types, tools, workflows }: Catalogue, own: string): Entry[] {
+function offersOf({ types, tools, workflows }: Catalogue, own: string): Offer[] {
   const nodeTypes = Object.entries(FAMILIES).flatMap(([family, group]) =>
     [...types.values()]
       .filter((type) => type.family === family)
-      .map(({ type, title, description }) => {
-        return { group, type, title, label: title, idStem: SHORT_NAMES[type] ?? type, about: description };
+      .map(({ type, title, description: about }) => {
+        const words = `${type} ${OTHER_NAMES[type] ?? ""}`;
+        return { group, type, title, label: title, idStem: SHORT_NAMES[type] ?? type, about, words };
       }),
   );
-  const calls = tools.map(({ name, description }) => {
-    const label = name.slice(name.indexOf("/") + 1);
-    return { group: "Tools", type: "tool-call", title: name, label, idStem: label, about: description, tool: name };
-  });
   const children = workflows
     .filter(({ name, latestVersion }) => latestVersion !== null && name !== own)
-    .map(({ name, title, description }) => {
+    .map(({ name, title, description: about }) => {
       const group = "Published workflows";
-      return { group, type: "child-workflow", title, label: title, idStem: name, about: description, workflow: name };
+      return { group, type: "child-workflow", title, label: title, idStem: name, about, words: name, workflow: name };
     });
-  return [...nodeTypes, ...calls, ...children];
+  const calls = tools.map(({ name, description: about }) => {
+    const [toolset = "", label = name] = name.split(/\/(.*)/);
+    return { group: `Tools of ${toolset}`, type: "tool-call", title: name, label, idStem: label, about, tool: name };
+  });
+  return [...nodeTypes, ...children, ...calls];
 }
 
-/** Entries that have every word, those with it in their name first. */
-function matching(entries: Entry[], search: string): Entry[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const has = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-  const rank = ({ title }: Entry) => (title.toLowerCase().startsWith(words.join(" ")) ? 0 : has(title) ? 1 : 2);
-  const found = entries.filter(({ title, type, group, about }) => has(`${title} ${type} ${group} ${about}`));
-  return found.sort((a, b) => rank(a) - rank(b));
-}
+const firstSentence = (text: string) => withoutMarks(text.slice(0, 300)).split(/(?<=\.)\s/)[0];
 
-interface Props {
-  workflow: string;
-  /** The label of the node that the new one will follow. */
-  after: string | undefined;
-  onPick: (choice: Choice) => void;
-  onClose: () => void;
-}
-
-export function NodePicker({ workflow, after, onPick, onClose }: Props) {
+/** Everything that can be added at a spot. */
+export function useAdditions({ document, commands, select }: Desk, spot: Spot): Entry[] {
   const catalogue = useCatalogue();
-  const [search, setSearch] = useState("");
-  const groups = Map.groupBy(matching(entriesOf(catalogue, workflow), search), ({ group }) => group);
+  const own = asText(document.name);
+  return useMemo(() => {
+    // Nothing follows an end.
+    const offers = commands ? offersOf(catalogue, own).filter(({ type }) => !(spot.to && type === "end")) : [];
+    return offers.map((offer) => ({
+      ...offer,
+      key: `add ${offer.type} ${offer.tool ?? offer.workflow ?? ""}`,
+      icon: <Glyph type={catalogue.types.get(offer.type)} />,
+      aliases: offer.words?.split(" "),
+      about: firstSentence(offer.about),
+      words: `${offer.words ?? ""} ${offer.about}`,
+      choose: () => commands && select([commands.add(offer, spot)]),
+    }));
+  }, [catalogue, own, commands, select, spot]);
+}
+
+export function NodePicker({ desk, spot, onClose }: { desk: Desk; spot: Spot; onClose: () => void }) {
+  const entries = useAdditions(desk, spot);
   return (
-    <Dialog title={after ? `Add a node after ${after}` : "Add a node"} wide onClose={onClose}>
-      <Command className="picker" label="Search nodes and tools" shouldFilter={false} loop>
-        <div className="picker-search row">
-          <Search />
-          <Command.Input placeholder="Search nodes and tools" value={search} onValueChange={setSearch} />
-        </div>
-        <Command.List>
-          <Command.Empty>Nothing matches. Admins add tools under Admin, as toolsets.</Command.Empty>
-          {[...groups].map(([group, entries]) => (
-            <Command.Group key={group} heading={group}>
-              {entries.map((entry) => {
-                const key = `${group} ${entry.tool ?? entry.idStem}`;
-                return (
-                  <Command.Item key={key} value={key} onSelect={() => onPick(entry)}>
-                    <Glyph type={catalogue.types.get(entry.type)} />
-                    <span className="grow">
-                      <strong className="truncate">{entry.title}</strong>
-                      <span className="faint truncate">{firstSentence(entry.about)}</span>
-                    </span>
-                  </Command.Item>
-                );
-              })}
-            </Command.Group>
-          ))}
-        </Command.List>
-      </Command>
-    </Dialog>
+    <Chooser
+      title={`Add a node ${whereIs(desk.diagram, spot)}`.trim()}
+      placeholder="Search nodes and tools"
+      otherwise="Nothing matches. Admins add tools under Admin, as toolsets."
+      entries={() => entries}
+      onClose={onClose}
+    />
   );
+}
+
+function whereIs({ cards }: Diagram, { from, route, to, parent }: Spot): string {
+  const [source, target, frame] = [from, to, parent].map((id) => cards.get(id ?? ""));
+  if (source && target) return `between ${source.label} and ${target.label}`;
+  if (source) return `after ${source.label}${route === source.ports.head ? "" : `, on ${route ?? ""}`}`;
+  return target ? `before ${target.label}` : frame ? `inside ${frame.label}` : "";
 }

@@ -1,21 +1,23 @@
-// What the user can do to the graph. Each command is one edit of the draft.
+// What the user can do to the graph. Each command is one edit of the draft, and so one step to undo.
 
 import { useMemo } from "react";
-import { toast } from "sonner";
 import { useCatalogue, useMayEdit } from "../api/catalogue";
-import { COLUMN, freePlace } from "../canvas/arrange";
-import type { CanvasEdits } from "../canvas/Canvas";
-import { arrangeCards, drawDiagram, linkId, type Card, type Diagram } from "../canvas/diagram";
-import { HEAD_HEIGHT, portY } from "../canvas/geometry";
+import type { CanvasEdits, Spot } from "../canvas/controls";
+import { drawDiagram, type Diagram } from "../canvas/diagram";
+import { snap, type Point } from "../canvas/geometry";
+import { boxesOf } from "../canvas/survey";
 import * as edits from "../document/edits";
-import { asMap, asText, graphHolding, type JsonMap, type Position } from "../document/model";
+import { withFreeIds } from "../document/fragment";
+import { asMap, asText, graphHolding, withKey, type JsonMap } from "../document/model";
+import { isNoteId, newNote, removeNotes, writeNote, type Note } from "../document/notes";
 import { checkNewId, renameNodes } from "../document/rename";
-import { routeOf, type Catalogue } from "../document/routes";
+import type { Catalogue } from "../document/routes";
 import type { DraftEditor } from "./draft";
+import { addAt } from "./graph/adding";
+import { pasteAt, type Place } from "./graph/copying";
+import * as drawn from "./graph/drawn";
 import { useSession, type Session } from "./session";
 import { newNode, type Choice } from "./starters";
-
-const ROOM_FOR_A_CARD = 2 * HEAD_HEIGHT;
 
 export class Commands implements CanvasEdits {
   private readonly editor: DraftEditor;
@@ -27,48 +29,75 @@ export class Commands implements CanvasEdits {
     this.editor = session.editor;
   }
 
-  move(positions: [string, Position][]): void {
-    this.editGraph((document) => edits.place(document, positions));
+  move(positions: Map<string, Point>): void {
+    this.editGraph((document, diagram) => drawn.move(document, diagram, positions));
+  }
+
+  nudge(ids: string[], by: Point): void {
+    this.editGraph((document, diagram) => {
+      const positions = new Map(boxesOf(diagram, ids).map(({ id, x, y }) => [id, { x: x + by.x, y: y + by.y }]));
+      drawn.move(document, diagram, positions);
+    }, `nudge ${ids.join()}`);
+  }
+
+  moveInto(parent: string | undefined, positions: Map<string, Point>): void {
+    this.editGraph((document, diagram) => drawn.moveInto(document, diagram, parent, positions));
   }
 
   connect(from: string, route: string, to: string): void {
-    this.editGraph((document, { links }) => {
-      if (!links.some(({ id }) => id === linkId(from, route, to))) edits.connect(document, from, route, to);
-    });
+    this.editGraph((document, diagram) => drawn.link(document, diagram, from, route, to));
   }
 
-  remove(nodeIds: string[], linkIds: string[] = []): void {
-    this.undoable(nodeIds.length > 0 ? "Node deleted" : "Connection removed", (document, { cards }) => {
-      edits.removeNodes(document, nodeIds);
-      edits.disconnect(document, (connection) => {
-        const source = cards.get(connection.from);
-        return !!source && linkIds.includes(linkId(source.id, routeOf(connection, source.routes), connection.to));
-      });
+  /** `ids` are those of nodes and notes. */
+  remove(ids: string[], linkIds: string[] = []): void {
+    this.editGraph((document, diagram) => {
+      drawn.bridge(document, { ...diagram, links: diagram.links.filter(({ id }) => !linkIds.includes(id)) }, ids);
+      drawn.unlink(document, diagram, linkIds);
+      edits.removeNodes(document, ids);
+      removeNotes(document, ids.filter(isNoteId));
     });
   }
 
   tidy(): void {
-    this.undoable("Layout tidied", (document, { cards, links }) => {
-      edits.place(document, arrangeCards([...cards.values()], links));
-    });
+    const afresh = drawDiagram(withKey(this.editor.state.document, "layout", undefined), this.catalogue);
+    this.editor.edit((document) => drawn.stand(document, afresh, afresh.cards.values()));
   }
 
-  /** Adds a node after a selected one, on its first open route, or else near a given place. Gives its id. */
-  add(choice: Choice, after: string | undefined, near: Position): string {
+  /** Gives the new node's id. */
+  add(choice: Choice, spot: Spot): string {
     const id = edits.freeNodeId(this.editor.state.document, choice.idStem);
-    this.editGraph((document, diagram) => {
-      const source = diagram.cards.get(after ?? "");
-      const route = source && openRoute(source, diagram);
-      const wish: Position = source ? [source.x + COLUMN, source.y + dropTo(source, route)] : near;
-      edits.addNode(document, newNode(document, id, choice));
-      edits.place(document, [[id, freePlace(wish, ROOM_FOR_A_CARD, [...diagram.cards.values()])]]);
-      if (source && route) edits.connect(document, source.id, route, id);
-    });
+    this.editGraph((document, diagram) =>
+      addAt(document, diagram, this.catalogue, newNode(document, id, choice), spot),
+    );
     return id;
   }
 
+  /** Gives the ids of what was added, and what had to be permitted for it. */
+  paste(fragment: JsonMap, place: Place) {
+    const copy = withFreeIds(fragment, this.editor.state.document);
+    let pasted = { ids: [] as string[], permitted: [] as string[] };
+    this.editGraph((document, diagram) => (pasted = pasteAt(document, diagram, this.catalogue, copy, place)));
+    return pasted;
+  }
+
+  addNote({ x, y }: Point): string {
+    const note = newNote(snap(x), snap(y));
+    this.editGraph((document) => writeNote(document, note));
+    return note.id;
+  }
+
+  changeNote(id: string, change: Partial<Note>): void {
+    this.editGraph(
+      (document, { notes }) => {
+        const note = notes.find((note) => note.id === id);
+        if (note) writeNote(document, { ...note, ...change });
+      },
+      "text" in change ? `note ${id}` : undefined,
+    );
+  }
+
   setWorkflowField(key: string, value: unknown): void {
-    this.editor.edit((document) => edits.setField(document, key, value));
+    this.editor.edit((document) => edits.setField(document, key, value), `workflow ${key}`);
   }
 
   setNodeField(id: string, key: string, value: unknown): void {
@@ -77,14 +106,16 @@ export class Commands implements CanvasEdits {
       const tool = key === "input" ? asText(asMap(value).tool) : "";
       if (this.catalogue.tools.some(({ name }) => name === tool)) edits.permitTool(document, tool);
       edits.setNodeField(document, id, key, value);
-    });
+    }, `node ${id} ${key}`);
   }
 
   /** Whatever refers to the node follows it. Throws if the id is not valid or not free. */
-  rename(id: string, newId: string): void {
-    if (id === newId) return;
-    checkNewId(this.editor.state.document, newId);
-    this.editor.edit((document) => renameNodes(document, new Map([[id, newId]])));
+  rename(id: string, newId: string, label?: string): void {
+    if (id !== newId) checkNewId(this.editor.state.document, newId);
+    this.editor.edit((document) => {
+      if (label !== undefined) edits.setNodeField(document, id, "label", label || undefined);
+      if (id !== newId) renameNodes(document, new Map([[id, newId]]));
+    });
     const follow = (other: string) => (other === id ? newId : other);
     const { selection, opened, lit } = this.session.attention.getState();
     this.session.attend({ selection: selection.map(follow), opened: opened && follow(opened), lit: lit.map(follow) });
@@ -92,35 +123,20 @@ export class Commands implements CanvasEdits {
 
   /** Of the workflow, or of the body that holds the node. */
   makeStart(id: string): void {
-    this.editor.edit((document) => edits.setField(graphHolding(document, id) ?? {}, "start", id));
+    this.editGraph((document) => edits.setField(graphHolding(document, id) ?? {}, "start", id));
   }
 
   unpin(id: string): void {
-    this.undoable("Pin removed", (document) => edits.setField(asMap(document.pins), id, undefined));
+    this.editor.edit((document) => edits.setField(asMap(document.pins), id, undefined));
   }
 
-  /** Cards that were laid out automatically are fixed where they stand, so that an edit moves nothing else. */
-  private editGraph(change: (document: JsonMap, diagram: Diagram) => void): void {
+  /** Cards that were placed automatically are fixed where they stand, so that an edit moves nothing else. */
+  private editGraph(change: (document: JsonMap, diagram: Diagram) => unknown, undoneWith?: string): void {
     const diagram = drawDiagram(this.editor.state.document, this.catalogue);
-    const places = [...diagram.cards.values()].map(({ id, x, y }): [string, Position] => [id, [x, y]]);
     this.editor.edit((document) => {
-      edits.place(document, places);
+      drawn.stand(document, diagram, diagram.cards.values());
       change(document, diagram);
-    });
-  }
-
-  /** Offers to undo until the next edit, which undoing would take with it. */
-  private undoable(message: string, change: (document: JsonMap, diagram: Diagram) => void): void {
-    const before = this.editor.state.document;
-    this.editGraph(change);
-    const after = this.editor.state.document;
-    if (after === before) return;
-    const offer = toast(message, { action: { label: "Undo", onClick: () => this.editor.replace(before) } });
-    const unsubscribe = this.editor.store.subscribe(({ document, isOpen }) => {
-      if (document === after && isOpen) return;
-      toast.dismiss(offer);
-      unsubscribe();
-    });
+    }, undoneWith);
   }
 }
 
@@ -131,10 +147,3 @@ export function useCommands(): Commands | undefined {
   const mayEdit = useMayEdit();
   return useMemo(() => (mayEdit ? new Commands(session, catalogue) : undefined), [mayEdit, session, catalogue]);
 }
-
-const openRoute = (card: Card, { links }: Diagram) =>
-  card.routes.main.find((route) => !links.some((link) => link.from === card.id && link.route === route));
-
-/** The first route goes on in the same row, and the others lead below it. */
-const dropTo = (card: Card, route: string | undefined) =>
-  route === undefined || route === card.routes.main[0] ? 0 : portY(card.ports, route) - HEAD_HEIGHT / 2;

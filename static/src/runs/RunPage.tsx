@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
 import { Pencil } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 import { Link } from "wouter";
 import { useCatalogue, useNodeTypes } from "../api/catalogue";
 import { body, client } from "../api/client";
 import type { Run } from "../api/types";
 import { Canvas } from "../canvas/Canvas";
 import { drawDiagram } from "../canvas/diagram";
-import { labelsOf, nodesOf, titleOf, type JsonMap } from "../document/model";
+import { findNode, labelsOf, titleOf, type JsonMap } from "../document/model";
+import { workflowLink } from "../editor/graph/Trail";
 import { NodePanel } from "../inspector/NodePanel";
 import { TopBar } from "../shell/TopBar";
 import { Badge } from "../ui/Notice";
@@ -39,12 +40,13 @@ function RunView({ run, document }: { run: Run; document: JsonMap }) {
   const catalogue = useCatalogue();
   const diagram = useMemo(() => drawDiagram(document, catalogue), [document, catalogue]);
   const labels = useMemo(() => labelsOf(document), [document]);
-  const [selected, select] = useState<string>();
+  const [selection, select] = useState<string[]>([]);
   const [panelOpen, setPanelOpen] = useState(true);
-  const node = nodesOf(document).find(({ id }) => id === selected);
+  const node = selection.length === 1 ? findNode(document, selection[0]) : undefined;
+  const childLink = useCallback((child: string) => workflowLink(child, [run.workflow]), [run.workflow]);
 
   function showRun() {
-    select(undefined);
+    select([]);
     setPanelOpen(true);
   }
 
@@ -60,11 +62,11 @@ function RunView({ run, document }: { run: Run; document: JsonMap }) {
         </Link>
       </TopBar>
       <div className="workbench">
-        <Canvas diagram={diagram} selected={selected} onSelect={select}>
+        <Canvas diagram={diagram} selection={selection} onSelect={select} childLink={childLink}>
           <RunBar run={run.id} onShow={node || !panelOpen ? showRun : undefined} />
         </Canvas>
         {node ? (
-          <NodePanel key={node.id} document={document} node={node} run={run.id} onClose={() => select(undefined)} />
+          <NodePanel key={node.id} document={document} node={node} run={run.id} onClose={() => select([])} />
         ) : (
           panelOpen && <RunPanel run={run} labels={labels} onClose={() => setPanelOpen(false)} />
         )}
