@@ -5,7 +5,7 @@ import { useMemo } from "react";
 import type { Catalogue } from "../document/routes";
 import { body, client } from "./client";
 import { allPages } from "./pages";
-import type { NodeType } from "./types";
+import type { NodeType, WorkflowSummary } from "./types";
 
 const ROLES = ["viewer", "approver", "editor", "deployer", "admin"];
 
@@ -41,6 +41,17 @@ export const useWorkflows = () =>
     queryKey: ["workflows"],
     queryFn: () => allPages((cursor) => body(client.GET("/api/v1/workflows", { params: { query: { cursor } } }))),
   });
+
+/** A few workflows by name, without loading them all. */
+export function useSummaries(names: string[]): Map<string, WorkflowSummary> {
+  const name = [...new Set(names)].sort();
+  const { data } = useQuery({
+    queryKey: ["workflows", "named", name],
+    queryFn: () => body(client.GET("/api/v1/workflows", { params: { query: { name } } })),
+    enabled: name.length > 0,
+  });
+  return new Map(data?.items.map((workflow) => [workflow.name, workflow]));
+}
 
 export function useWorkflowTitles(): (name: string) => string {
   const workflows = useWorkflows().data;

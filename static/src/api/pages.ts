@@ -1,4 +1,4 @@
-import { useInfiniteQuery, type QueryKey } from "@tanstack/react-query";
+import { infiniteQueryOptions, keepPreviousData, useInfiniteQuery, type QueryKey } from "@tanstack/react-query";
 
 interface Page<Item> {
   items: Item[];
@@ -8,14 +8,20 @@ interface Page<Item> {
 type FetchPage<Item> = (cursor: string | undefined) => Promise<Page<Item>>;
 
 /** A long list that grows a page at a time. */
-export function usePages<Item>(queryKey: QueryKey, fetchPage: FetchPage<Item>, refetchInterval?: number) {
-  return useInfiniteQuery({
+export const usePages = <Item>(queryKey: QueryKey, fetchPage: FetchPage<Item>, refetchInterval?: number) =>
+  useInfiniteQuery({ ...paged(queryKey, fetchPage), refetchInterval });
+
+/** The same for a list that is searched: the old results stay until the new ones come. */
+export const useSearchedPages = <Item>(queryKey: QueryKey, fetchPage: FetchPage<Item>) =>
+  useInfiniteQuery({ ...paged(queryKey, fetchPage), placeholderData: keepPreviousData });
+
+function paged<Item>(queryKey: QueryKey, fetchPage: FetchPage<Item>) {
+  return infiniteQueryOptions({
     queryKey,
     queryFn: ({ pageParam }) => fetchPage(pageParam),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     select: ({ pages }) => pages.flatMap((page) => page.items),
-    refetchInterval,
   });
 }
 

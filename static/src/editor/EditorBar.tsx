@@ -1,82 +1,75 @@
 import {
-  Activity,
   CircleAlert,
   CircleCheck,
-  Download,
-  Ellipsis,
+  FileCode,
+  MessagesSquare,
   Play,
   SlidersHorizontal,
   TriangleAlert,
 } from "lucide-react";
 import { toast } from "sonner";
-import { useLocation } from "wouter";
-import { useStore } from "zustand";
-import { useMayEdit, useWorkflows } from "../api/catalogue";
+import { useMayEdit, useSummaries } from "../api/catalogue";
 import type { Problem } from "../api/types";
+import { chatKindOf } from "../chat/kind";
 import { nodesOf, titleOf } from "../document/model";
-import { exportWorkflow } from "../home/export";
+import { WorkflowMenu } from "../home/WorkflowMenu";
 import { TopBar } from "../shell/TopBar";
 import { Button } from "../ui/Button";
-import { Menu, MenuItem } from "../ui/Menu";
 import { Badge } from "../ui/Notice";
 import { count } from "../ui/text";
 import { ReleaseActions } from "../versions/ReleaseActions";
-import type { DraftEditor } from "./draft";
 import { SaveState } from "./SaveState";
-import type { View } from "./session";
+import { isLasting, useAttention, useDraft, useSession, type View } from "./session";
 
-interface Props {
-  editor: DraftEditor;
-  view: View | undefined;
-  onView: (view: View | undefined) => void;
-  onRun: () => void;
-}
-
-export function EditorBar({ editor, view, onView, onRun }: Props) {
-  const { document, saved } = useStore(editor.store);
-  const [, navigate] = useLocation();
+export function EditorBar() {
+  const { editor, show, attend } = useSession();
+  const { name, problems, archived } = useDraft((draft) => draft.saved);
+  const title = useDraft(({ document }) => titleOf(document));
+  const isEmpty = useDraft(({ document }) => nodesOf(document).length === 0);
+  const canChat = useDraft(({ document }) => !!chatKindOf(document));
+  const view = useAttention(({ view, selection }) => (isLasting(view) || selection.length !== 1 ? view : undefined));
   const mayEdit = useMayEdit();
-  const version = useWorkflows().data?.find(({ name }) => name === saved.name)?.latestVersion;
-  const isEmpty = nodesOf(document).length === 0;
+  const version = useSummaries([name]).get(name)?.latestVersion;
   const toggles = (own: View) => ({
     "aria-pressed": view === own,
-    onClick: () => onView(view === own ? undefined : own),
+    onClick: () => show(view === own ? undefined : own),
   });
 
   async function run() {
     await editor.save();
     if (!errorsIn(editor.state.saved.problems)) {
-      onRun();
+      attend({ askingToRun: true });
       return;
     }
-    onView("problems");
+    show("problems");
     toast.error("Fix the errors before running");
   }
 
   const beside = (
     <>
       {version && <Badge tone="success">Published v{version}</Badge>}
-      {mayEdit ? <SaveState editor={editor} /> : <Badge>Read-only</Badge>}
+      {mayEdit ? <SaveState /> : <Badge>Read-only</Badge>}
     </>
   );
   return (
-    <TopBar parent={{ href: "/", name: "Workflows" }} title={titleOf(document)} beside={beside}>
+    <TopBar parent={{ href: "/", name: "Workflows" }} title={title} beside={beside}>
       {!isEmpty && (
         <Button look="quiet" {...toggles("problems")}>
-          <ProblemCount problems={saved.problems} />
+          <ProblemCount problems={problems} />
         </Button>
       )}
       <Button look="quiet" icon={SlidersHorizontal} {...toggles("settings")}>
         Settings
       </Button>
-      <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More" />}>
-        <MenuItem icon={Activity} onSelect={() => navigate(`/runs?workflow=${saved.name}`)}>
-          Past runs
-        </MenuItem>
-        <MenuItem icon={Download} onSelect={() => void editor.save().then(() => exportWorkflow(saved.name))}>
-          Export YAML
-        </MenuItem>
-      </Menu>
+      <Button look="quiet" icon={FileCode} {...toggles("yaml")}>
+        YAML
+      </Button>
+      {mayEdit && canChat && (
+        <Button look="quiet" icon={MessagesSquare} {...toggles("chat")}>
+          Chat
+        </Button>
+      )}
+      <WorkflowMenu label="More" workflow={{ name, title, archived }} editor={editor} />
       <ReleaseActions />
       {mayEdit && (
         <Button look="primary" icon={Play} disabled={isEmpty} onClick={() => void run()}>

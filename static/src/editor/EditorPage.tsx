@@ -1,40 +1,52 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
-import { useState } from "react";
-import { useSearchParams } from "wouter";
+import { useEffect, useState } from "react";
+import { useLocation, useSearch, useSearchParams } from "wouter";
 import { useStore } from "zustand";
-import { useNodeTypes } from "../api/catalogue";
+import { useMe, useNodeTypes } from "../api/catalogue";
 import type { Draft, Run } from "../api/types";
+import { Banners } from "../drafts/Banners";
+import { fetchDraft } from "../drafts/saving";
 import { useRun, useTrace, useWatching } from "../runs/watch";
 import { Unloaded } from "../ui/States";
-import { fetchDraft } from "./draft";
 import "./editor.css";
 import { EditorBar } from "./EditorBar";
 import { EditorPanel } from "./EditorPanel";
 import { Graph } from "./Graph";
+import { LastingViews } from "./LastingViews";
 import { RunDialog } from "./RunDialog";
-import { SaveTrouble } from "./SaveState";
-import { Session, SessionContext } from "./session";
+import { isLasting, Session, SessionContext } from "./session";
+import type { Owner } from "./stash";
 import { useDraftEditor } from "./useDraftEditor";
 
 export function EditorPage({ name }: { name: string }) {
   const types = useNodeTypes();
-  // Never from the cache: edits must start from the latest revision.
-  const draft = useQuery({ queryKey: ["draft", name], queryFn: () => fetchDraft(name), gcTime: 0 });
-  if (!draft.data || !types.data) return <Unloaded queries={[draft, types]} />;
+  const me = useMe();
+  // Read once and never from the cache. From then on the editor follows the server itself.
+  const draft = useQuery({
+    queryKey: ["draft", name],
+    queryFn: () => fetchDraft(name),
+    gcTime: 0,
+    staleTime: Infinity,
+  });
+  if (!draft.data || !types.data || !me.data) return <Unloaded queries={[draft, types, me]} />;
   return (
     <ReactFlowProvider>
-      <Editor latest={draft.data} />
+      <Editor draft={draft.data} owner={me.data} />
     </ReactFlowProvider>
   );
 }
 
-function Editor({ latest }: { latest: Draft }) {
-  const editor = useDraftEditor(latest);
+function Editor({ draft, owner }: { draft: Draft; owner: Owner }) {
+  const editor = useDraftEditor(draft, owner);
   const { run, wanted, watch } = useRunInAddress();
   const [session] = useState(() => new Session(editor, watch, wanted ? "run" : undefined));
-  const epoch = useStore(editor.store, (state) => state.epoch);
-  const { view, selection, askingToRun } = useStore(session.attention);
+  const askingToRun = useStore(session.attention, (attention) => attention.askingToRun);
+  const isSideTaken = useStore(session.attention, ({ view, opened }) => isLasting(view) && !opened);
+  useNameInAddress(
+    draft.name,
+    useStore(editor.store, ({ saved }) => saved.name),
+  );
   const lastInput = useTrace((trace) => trace.input);
 
   function started(run: Run) {
@@ -44,16 +56,12 @@ function Editor({ latest }: { latest: Draft }) {
 
   return (
     <SessionContext value={session}>
-      <EditorBar
-        editor={editor}
-        view={selection.length > 0 ? undefined : view}
-        onView={session.show}
-        onRun={() => session.attend({ askingToRun: true })}
-      />
-      <SaveTrouble editor={editor} />
+      <EditorBar />
+      <Banners />
       <div className="workbench">
         <Graph run={run} />
-        <EditorPanel key={epoch} run={run} runIsLoading={wanted && !run} />
+        {!isSideTaken && <EditorPanel run={run} runIsLoading={wanted && !run} />}
+        <LastingViews />
       </div>
       {askingToRun && (
         <RunDialog
@@ -67,6 +75,15 @@ function Editor({ latest }: { latest: Draft }) {
   );
 }
 
+/** Follows a rename, whoever made it. */
+function useNameInAddress(opened: string, name: string): void {
+  const [, navigate] = useLocation();
+  const search = useSearch();
+  useEffect(() => {
+    if (name !== opened) navigate(`/workflows/${name}${search && `?${search}`}`, { replace: true });
+  }, [opened, name, search, navigate]);
+}
+
 /** The run on the canvas is named in the address, so that a reload goes on watching it. */
 function useRunInAddress() {
   const queries = useQueryClient();
@@ -77,7 +94,10 @@ function useRunInAddress() {
 
   function watch(next: Run | undefined) {
     if (next) queries.setQueryData(["run", next.id], next);
-    setSearch(next ? { run: next.id } : {}, { replace: true });
+    const params = new URLSearchParams(location.search);
+    if (next) params.set("run", next.id);
+    else params.delete("run");
+    setSearch(params, { replace: true });
   }
 
   return { run, wanted: id !== undefined && !isError, watch };

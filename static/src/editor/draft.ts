@@ -1,216 +1,159 @@
-// The draft being edited, and its saving. No edit is dropped unless the user says so.
+// The draft being edited. No edit is dropped unless the user says so.
 
 import { produce } from "immer";
+import { toast } from "sonner";
 import { createStore } from "zustand";
-import { ApiError, body, client } from "../api/client";
 import type { Draft } from "../api/types";
 import type { JsonMap } from "../document/model";
-import { patchBetween } from "../document/patch";
-import { dropStash, readStash, writeStash } from "./stash";
+import { adopt, differing } from "../drafts/adopt";
+import { History } from "../drafts/history";
+import { clashingIds, merge, withIds, type Merged } from "../drafts/merge";
+import { sharing, type Path } from "../drafts/parts";
+import { Saver } from "../drafts/saving";
 
-const QUIET_MS = 400;
-const RETRY_MS = 2000;
+export interface Sent {
+  id: string;
+  document: JsonMap;
+}
 
 export interface DraftState {
   /** What the server last confirmed. */
   saved: Draft;
   document: JsonMap;
+  /** With "conflict", all but the conflicts is saved. */
   status: "saved" | "saving" | "offline" | "refused" | "conflict";
   /** Why a save was refused. */
   reason?: string;
-  /** Rises when the document is replaced whole, so that forms start afresh. */
-  epoch: number;
+  /** Where `document` keeps the user's value and `saved` someone else's, until the user chooses. */
+  conflicts: Path[];
+  /** A save that has not been confirmed. */
+  sent?: Sent;
+  /** YAML that is not part of the document yet, and the document that it was made from. */
+  typed?: { text: string; base: JsonMap };
+  /** The new ids that the latest merge gave to the user's nodes. */
+  renamed?: ReadonlyMap<string, string>;
+  /** The browser has no room for a copy of the unsaved edits. */
+  isAtRisk?: boolean;
+  isDeleted?: boolean;
   isOpen: boolean;
   canUndo: boolean;
   canRedo: boolean;
 }
 
-export const fetchDraft = (name: string) =>
-  body(client.GET("/api/v1/workflows/{name}/draft", { params: { path: { name } } }));
-
-const isSame = (a: JsonMap, b: JsonMap) => patchBetween(a, b).length === 0;
+/** What edits build on: a save that was never confirmed counts if it turns out to have arrived. */
+export const baseOf = (confirmed: JsonMap, sent: Sent | undefined, latest: Draft) =>
+  sent && latest.saveIds.includes(sent.id) ? sent.document : confirmed;
 
 export class DraftEditor {
   readonly store;
-  private past: JsonMap[] = [];
-  private future: JsonMap[] = [];
-  private lastKey: string | undefined;
-  private timer: number | undefined;
-  private saving = Promise.resolve();
-  /** The revision that the unsaved edits build on. */
-  private base: number;
-  /** The last document sent. If the reply was lost, the server may have it all the same. */
-  private sent: JsonMap | undefined;
+  readonly saver;
+  private readonly history = new History();
 
   constructor(saved: Draft) {
-    const stash = readStash(saved.name);
-    const unsaved = stash && !isSame(saved.document, stash.document) ? stash : undefined;
-    const wasOurs = unsaved?.sent !== undefined && isSame(saved.document, unsaved.sent);
-    this.base = unsaved && !wasOurs ? unsaved.revision : saved.revision;
-    this.store = createStore<DraftState>(() => ({
-      saved,
-      document: unsaved?.document ?? saved.document,
-      status: !unsaved ? "saved" : this.base === saved.revision ? "saving" : "conflict",
-      epoch: 0,
-      isOpen: false,
-      canUndo: false,
-      canRedo: false,
-    }));
-    if (!unsaved) dropStash(saved.name);
+    const start = { saved, document: saved.document, conflicts: [], isOpen: false, ...this.history.abilities };
+    this.store = createStore<DraftState>(() => ({ ...start, status: "saved" }));
+    this.saver = new Saver(this);
   }
 
   get state(): DraftState {
     return this.store.getState();
   }
 
-  open(): void {
-    this.store.setState({ isOpen: true });
-    void this.save();
-  }
-
-  close(): Promise<boolean> {
-    this.store.setState({ isOpen: false });
-    return this.save();
-  }
-
   /** Consecutive edits under one key, such as typing in a field, are undone together. */
   edit(change: (document: JsonMap) => void, key?: string): void {
-    this.replace(
-      produce(this.state.document, (document) => {
-        change(document);
-      }),
-      key,
-    );
+    const changed = produce(this.state.document, (document) => {
+      change(document);
+    });
+    this.replace(changed, key);
   }
 
   replace(document: JsonMap, key?: string): void {
     if (document === this.state.document) return;
-    if (key === undefined || key !== this.lastKey) this.past.push(this.state.document);
-    this.future = [];
-    this.show(document, key);
+    this.history.record(this.state.document, document, key);
+    this.show({ document });
   }
 
-  undo = (): void => this.travel(this.past, this.future);
-  redo = (): void => this.travel(this.future, this.past);
-
-  private travel(from: JsonMap[], to: JsonMap[]): void {
-    const document = from.pop();
-    if (!document) return;
-    to.push(this.state.document);
-    this.show(document);
+  /** Takes in edits that were made to an earlier state of the document. */
+  takeIn(base: JsonMap, edited: JsonMap, { key, conflicts = [] }: { key?: string; conflicts?: Path[] }): void {
+    const now = this.state.document;
+    const merged = merge(base, withIds(edited, clashingIds(base, edited, now)), now);
+    const document = sharing(now, merged.document);
+    if (document === now) return;
+    this.history.record(now, document, key);
+    this.show({ document, conflicts: [...this.state.conflicts, ...conflicts, ...merged.conflicts] });
   }
 
-  private show(document: JsonMap, key?: string): void {
-    this.lastKey = key;
-    this.store.setState({ canUndo: this.past.length > 0, canRedo: this.future.length > 0 });
-    const { status } = this.state;
-    this.store.setState({ document, status: status === "saved" || status === "refused" ? "saving" : status });
-    this.saveIn(QUIET_MS);
+  undo = (): void => this.travel(this.history.undo(this.state.document));
+  redo = (): void => this.travel(this.history.redo(this.state.document));
+
+  /** Either choice can be undone, which gives the other. */
+  choose(side: "mine" | "theirs", paths: Path[]): void {
+    const { document: mine, saved, conflicts } = this.state;
+    const theirs = adopt(mine, saved.document, paths);
+    const [before, document] = side === "mine" ? [theirs, mine] : [mine, theirs];
+    this.history.record(before, document);
+    this.show({ document, conflicts: conflicts.filter((path) => !paths.includes(path)) });
   }
 
   /** Saves now, after any save under way, and tells whether the server has everything. */
   async save(): Promise<boolean> {
-    clearTimeout(this.timer);
-    this.stash();
-    this.saving = this.saving.then(() => this.send());
-    await this.saving;
+    await this.saver.save();
     return this.state.status === "saved";
   }
 
   /** For what acts on the server's copy, which must then be what the user sees. */
   async requireSaved(): Promise<void> {
-    if (!(await this.save())) throw new Error("Your latest edits are not saved yet. Try again once they are.");
+    if (await this.save()) return;
+    if (this.state.status === "conflict")
+      throw new Error("Some edits conflict with others. Choose between them first.");
+    throw new Error("Your latest edits are not saved yet. Try again once they are.");
   }
 
-  /** Keeps unsaved edits in the tab, where they outlive a reload. */
-  stash(): void {
-    const { saved, document, status } = this.state;
-    if (status === "saved") dropStash(saved.name);
-    else writeStash(saved.name, { revision: this.base, document, sent: this.sent });
+  /** What may be saved. */
+  uncontested(): JsonMap {
+    const { document, saved, conflicts } = this.state;
+    return adopt(document, saved.document, conflicts);
   }
 
-  keepMine(): void {
-    this.base = this.state.saved.revision;
-    this.store.setState({ status: "saving" });
-    void this.save();
+  /** The server now has all that may be saved of `shown`. */
+  confirm(saved: Draft, shown: DraftState): void {
+    const { document, conflicts } = this.state;
+    const isBehind = document !== shown.document || conflicts !== shown.conflicts;
+    const status = isBehind ? "saving" : conflicts.length > 0 ? "conflict" : "saved";
+    this.store.setState({ saved, sent: undefined, status });
   }
 
-  takeTheirs(): void {
-    const { saved, epoch } = this.state;
-    this.base = saved.revision;
-    this.past = [];
-    this.future = [];
-    this.store.setState({
-      document: saved.document,
-      status: "saved",
-      epoch: epoch + 1,
-      canUndo: false,
-      canRedo: false,
-    });
-    this.stash();
-  }
-
-  /** Takes in a later reading of the draft, if there is nothing here to lose. */
-  follow(saved: Draft): void {
-    if (this.state.status !== "saved" || saved.revision < this.base) return;
-    this.store.setState({ saved });
-    if (saved.revision > this.base) this.takeTheirs();
-  }
-
-  private saveIn(ms: number): void {
-    clearTimeout(this.timer);
-    if (this.state.isOpen) this.timer = setTimeout(() => void this.save(), ms);
-  }
-
-  private async send(): Promise<void> {
-    const { document, status } = this.state;
-    if (status === "saved" || status === "conflict") return;
-    try {
-      const saved = await this.patch(document);
-      if (saved) this.accept(saved, document);
-    } catch (error) {
-      const passing = error instanceof ApiError && error.isPassing;
-      this.store.setState({ status: passing ? "offline" : "refused", reason: (error as Error).message });
-      if (passing) this.saveIn(RETRY_MS);
-    }
-    this.stash();
-  }
-
-  private accept(saved: Draft, document: JsonMap): void {
-    this.base = saved.revision;
-    this.sent = undefined;
-    // Our own copy stands for the server's, as the next diff can then skip whatever is the very same object.
-    this.store.setState({
-      saved: { ...saved, document },
-      status: this.state.document === document ? "saved" : "saving",
-    });
-  }
-
-  /** Gives nothing if someone else has saved first. */
-  private async patch(document: JsonMap): Promise<Draft | undefined> {
-    const { name } = this.state.saved;
-    if (this.sent && !(await this.catchUp())) return;
-    const { saved } = this.state;
-    const patch = patchBetween(saved.document, document);
-    if (patch.length === 0) return saved;
-    this.sent = document;
-    this.stash();
-    try {
-      const call = { params: { path: { name } }, body: { revision: saved.revision, patch } };
-      return await body(client.PATCH("/api/v1/workflows/{name}/draft", call));
-    } catch (error) {
-      if (!(error instanceof ApiError && error.code === "stale-revision")) throw error;
-      return (await this.catchUp()) ? this.patch(document) : undefined;
+  /** Merges in a later reading of the draft. */
+  receive(latest: Draft): void {
+    const { saved: old, sent, document: mine, conflicts, status } = this.state;
+    const base = baseOf(old.document, sent, latest);
+    const saved = { ...latest, document: sharing(base, latest.document) };
+    // An unconfirmed save can still arrive while the revision that it names is the latest.
+    const news = { saved, sent: latest.revision === old.revision ? sent : undefined };
+    if (status === "saved") this.store.setState({ ...news, document: sharing(mine, saved.document) });
+    else if (saved.document === old.document) this.store.setState(news);
+    else {
+      const renamed = clashingIds(base, mine, saved.document);
+      this.history.rewrite((document) => withIds(document, renamed));
+      const merged = merge(base, withIds(mine, renamed), saved.document);
+      this.show({ ...news, renamed, document: merged.document, conflicts: [...conflicts, ...merged.conflicts] });
     }
   }
 
-  /** After a save that was not confirmed: tells whether the server's draft holds no one else's work. */
-  private async catchUp(): Promise<boolean> {
-    const saved = await fetchDraft(this.state.saved.name);
-    const isOurs = [this.sent, this.state.saved.document].some((ours) => ours && isSame(saved.document, ours));
-    this.sent = undefined;
-    if (isOurs) this.base = saved.revision;
-    this.store.setState(isOurs ? { saved } : { saved, status: "conflict" });
-    return isOurs;
+  private travel(merged: Merged | undefined): void {
+    if (!merged) return;
+    if (merged.conflicts.length > 0) toast("What someone else has changed since was left as it is");
+    this.show({ document: merged.document });
+  }
+
+  private show(change: Partial<DraftState>): void {
+    const { document, saved, conflicts, status } = { ...this.state, ...change };
+    this.store.setState({
+      ...change,
+      ...this.history.abilities,
+      conflicts: differing(conflicts, document, saved.document),
+      status: status === "offline" ? status : "saving",
+    });
+    this.saver.saveSoon();
   }
 }

@@ -7,6 +7,9 @@ import type { DraftEditor, DraftState } from "./draft";
 
 export type View = "settings" | "problems" | "run" | "yaml" | "chat";
 
+/** These stay open while nodes are selected, since they are used together with the canvas. */
+export const isLasting = (view: View | undefined) => view === "yaml" || view === "chat";
+
 export interface Attention {
   /** Node ids, at any depth. */
   selection: string[];
@@ -35,6 +38,12 @@ export class Session {
       lit: [],
       askingToRun: false,
     }));
+    editor.store.subscribe(({ renamed }, before) => {
+      if (!renamed?.size || renamed === before.renamed) return;
+      const follow = (id: string) => renamed.get(id) ?? id;
+      const { selection, opened } = this.attention.getState();
+      this.attend({ selection: selection.map(follow), opened: opened && follow(opened) });
+    });
   }
 
   attend = (change: Partial<Attention>) => this.attention.setState(change);

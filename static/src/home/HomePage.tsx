@@ -1,53 +1,95 @@
-import { Plus, Upload, Workflow } from "lucide-react";
+import { Archive, Plus, SearchX, Workflow } from "lucide-react";
 import { useState } from "react";
-import { useMayEdit, useTools, useWorkflows } from "../api/catalogue";
+import { useMayEdit, useMe, useTools } from "../api/catalogue";
+import { body, client } from "../api/client";
+import { useSearchedPages } from "../api/pages";
 import { Page } from "../shell/Page";
 import { Button } from "../ui/Button";
-import { Empty, Unloaded } from "../ui/States";
-import { ImportDialog, NewDialog } from "./dialogs";
+import { Empty, MorePages, Unloaded } from "../ui/States";
+import { NewDialog } from "./dialogs";
+import { useFilters } from "./filters";
 import "./home.css";
+import { Importer } from "./Importer";
+import { RecentRuns } from "./RecentRuns";
 import { Recipes } from "./Recipes";
+import { Toolbar } from "./Toolbar";
+import { Unsaved } from "./Unsaved";
 import { WorkflowRow } from "./WorkflowRow";
 
 export function HomePage() {
-  const workflows = useWorkflows();
+  const [{ tab, q }] = useFilters();
+  const me = useMe().data;
   const mayEdit = useMayEdit();
   // The first listing connects to each toolset, so it is better begun before a canvas needs it.
   useTools();
-  const [dialog, setDialog] = useState<"new" | "import">();
-  const close = () => setDialog(undefined);
+  const [creating, setCreating] = useState(false);
   const actions = mayEdit && (
     <>
-      <Button icon={Upload} onClick={() => setDialog("import")}>
-        Import
-      </Button>
-      <Button look="primary" icon={Plus} onClick={() => setDialog("new")}>
+      <Importer />
+      <Button look="primary" icon={Plus} onClick={() => setCreating(true)}>
         New workflow
       </Button>
     </>
   );
   return (
     <Page title="Workflows" lead="Draw them, run them, and watch each step as it happens." actions={actions}>
-      {!workflows.data && <Unloaded queries={[workflows]} rows={2} />}
-      {workflows.data?.length === 0 && (
+      {me && <Unsaved owner={me} />}
+      <RecentRuns />
+      <Toolbar />
+      {tab === "recipes" ? <Recipes search={q} /> : <Workflows key={tab} archived={tab === "archived"} />}
+      {creating && <NewDialog onClose={() => setCreating(false)} />}
+    </Page>
+  );
+}
+
+function Workflows({ archived }: { archived: boolean }) {
+  const [{ q, category, sort }] = useFilters();
+  const mayEdit = useMayEdit();
+  const query = { q, category, sort, archived };
+  const workflows = useSearchedPages(["workflows", "found", query], (cursor) =>
+    body(client.GET("/api/v1/workflows", { params: { query: { ...query, cursor } } })),
+  );
+  if (!workflows.data) return <Unloaded queries={[workflows]} rows={3} />;
+  return (
+    <>
+      {workflows.data.length === 0 ? (
         <div className="sheet">
-          <Empty icon={Workflow} title="No workflows yet">
-            Start a new one, import a YAML file, or copy one of the recipes below.
-          </Empty>
+          <Nothing />
         </div>
-      )}
-      {!!workflows.data?.length && (
+      ) : (
         <ul className="sheet listing" aria-label="Workflows">
-          {workflows.data
-            .toSorted((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt))
-            .map((workflow) => (
-              <WorkflowRow key={workflow.name} workflow={workflow} />
-            ))}
+          {workflows.data.map((workflow) => (
+            <WorkflowRow key={workflow.name} workflow={workflow} archived={archived} />
+          ))}
         </ul>
       )}
-      {mayEdit && workflows.data && <Recipes />}
-      {dialog === "new" && <NewDialog onClose={close} />}
-      {dialog === "import" && <ImportDialog onClose={close} />}
-    </Page>
+      <MorePages of={workflows} />
+      {mayEdit && !archived && !category && !workflows.hasNextPage && <Recipes search={q} />}
+    </>
+  );
+}
+
+function Nothing() {
+  const [{ tab, q, category }, filter] = useFilters();
+  const mayEdit = useMayEdit();
+  if (q || category) {
+    const clear = <Button onClick={() => filter({ q: "", category: "" })}>Clear the search</Button>;
+    return (
+      <Empty icon={SearchX} title="No workflow matches" action={clear}>
+        Names, titles, descriptions and categories are searched.{" "}
+        {tab === "active" && "Archived workflows are listed apart."}
+      </Empty>
+    );
+  }
+  return tab === "archived" ? (
+    <Empty icon={Archive} title="Nothing is archived">
+      Archive a workflow from its menu to put it away. It keeps its versions and runs.
+    </Empty>
+  ) : (
+    <Empty icon={Workflow} title="No workflows yet">
+      {mayEdit
+        ? "Start a new one, drop a YAML file here, or copy one of the recipes below."
+        : "They appear here once an editor has made one."}
+    </Empty>
   );
 }

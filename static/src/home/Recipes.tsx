@@ -7,14 +7,19 @@ import { Button } from "../ui/Button";
 import { Failure } from "../ui/Notice";
 import { Unloaded } from "../ui/States";
 import { count, sentence, withoutMarks } from "../ui/text";
+import { useCreation } from "./actions";
 import { TypeStrip } from "./TypeStrip";
-import { useCreation } from "./useCreation";
 
-export function Recipes() {
+export function Recipes({ search }: { search: string }) {
   const recipes = useQuery({
     queryKey: ["recipes"],
     queryFn: () => allPages((cursor) => body(client.GET("/api/v1/recipes", { params: { query: { cursor } } }))),
     staleTime: Infinity,
+  });
+  const words = search.toLowerCase().split(/\s+/);
+  const found = recipes.data?.filter(({ title, description, categories }) => {
+    const text = [title, description, ...categories].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
   });
   return (
     <section className="recipes stack" aria-label="Recipes">
@@ -23,8 +28,9 @@ export function Recipes() {
         <p className="faint">Copy one and make it yours. Once published, other workflows can call it as a child.</p>
       </header>
       {!recipes.data && <Unloaded queries={[recipes]} rows={2} />}
+      {found?.length === 0 && <p className="faint">No recipe matches “{search}”.</p>}
       <ul>
-        {recipes.data?.map((recipe) => (
+        {found?.map((recipe) => (
           <RecipeCard key={recipe.name} recipe={recipe} />
         ))}
       </ul>

@@ -1,22 +1,13 @@
-import { Activity, Download, Ellipsis, Trash2 } from "lucide-react";
-import { useState } from "react";
-import { Link, useLocation } from "wouter";
-import { useMayEdit } from "../api/catalogue";
+import { Link } from "wouter";
 import type { WorkflowSummary } from "../api/types";
 import { Ago } from "../ui/Ago";
-import { Button } from "../ui/Button";
-import { Menu, MenuItem } from "../ui/Menu";
 import { Badge } from "../ui/Notice";
 import { count, withoutMarks } from "../ui/text";
-import { DeleteDialog } from "./dialogs";
-import { exportWorkflow } from "./export";
 import { TypeStrip } from "./TypeStrip";
+import { WorkflowMenu } from "./WorkflowMenu";
 
-export function WorkflowRow({ workflow }: { workflow: WorkflowSummary }) {
+export function WorkflowRow({ workflow, archived }: { workflow: WorkflowSummary; archived: boolean }) {
   const { name, title, description, nodeCount, nodeTypes, latestVersion, updatedAt } = workflow;
-  const [, navigate] = useLocation();
-  const [deleting, setDeleting] = useState(false);
-  const mayEdit = useMayEdit();
   return (
     <li>
       <div className="grow">
@@ -34,20 +25,7 @@ export function WorkflowRow({ workflow }: { workflow: WorkflowSummary }) {
       <span className="listing-cell end spare">
         <Ago at={updatedAt} />
       </span>
-      <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label={`More for ${title}`} />}>
-        <MenuItem icon={Activity} onSelect={() => navigate(`/runs?workflow=${name}`)}>
-          Past runs
-        </MenuItem>
-        <MenuItem icon={Download} onSelect={() => void exportWorkflow(name)}>
-          Export YAML
-        </MenuItem>
-        {mayEdit && (
-          <MenuItem icon={Trash2} danger onSelect={() => setDeleting(true)}>
-            Delete
-          </MenuItem>
-        )}
-      </Menu>
-      {deleting && <DeleteDialog workflow={workflow} onClose={() => setDeleting(false)} />}
+      <WorkflowMenu label={`More for ${title}`} workflow={{ name, title, archived }} />
     </li>
   );
 }

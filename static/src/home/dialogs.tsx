@@ -1,101 +1,93 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { FileUp } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { useWorkflows } from "../api/catalogue";
 import { body, client } from "../api/client";
-import type { WorkflowSummary } from "../api/types";
-import { dropStash } from "../editor/stash";
+import type { DraftEditor } from "../editor/draft";
 import { FormDialog } from "../ui/Dialog";
-import { useCreation } from "./useCreation";
+import { Notice } from "../ui/Notice";
+import { TextField } from "../ui/TextField";
+import { changeWorkflow, useCreation, useListRefresh } from "./actions";
 
 interface Props {
+  name: string;
+  title: string;
   onClose: () => void;
 }
 
-const create = (source: string) => body(client.POST("/api/v1/workflows", { body: { source } }));
-
-function nameFor(title: string, taken: string[]): string {
+function nameFor(title: string): string {
   const words = title
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
     .toLowerCase()
     .match(/[a-z\d]+/g);
-  const stem = words?.join("-").slice(0, 80) ?? "workflow";
-  let name = stem;
-  for (let number = 2; taken.includes(name); number++) name = `${stem}-${number}`;
-  return name;
+  return words?.join("-").slice(0, 80) ?? "workflow";
 }
 
-export function NewDialog({ onClose }: Props) {
+export function NewDialog({ onClose }: Pick<Props, "onClose">) {
   const [title, setTitle] = useState("");
-  const name = nameFor(title, useWorkflows().data?.map((workflow) => workflow.name) ?? []);
-  const creation = useCreation(() => create(JSON.stringify({ name, title: title.trim(), nodes: [], connections: [] })));
+  const name = nameFor(title);
+  const source = JSON.stringify({ name, title: title.trim(), nodes: [], connections: [] });
+  const creation = useCreation(() => body(client.POST("/api/v1/workflows", { body: { source, renameIfTaken: true } })));
+  const hint = (
+    <>
+      Its name in addresses and the API will be <code>{name}</code>, with a number if that is taken.
+    </>
+  );
   return (
     <FormDialog title="New workflow" verb="Create" action={creation} onClose={onClose}>
-      <div className="field">
-        <label className="field-label" htmlFor="new-title">
-          Title
-        </label>
-        <input
-          id="new-title"
-          className="input"
-          required
-          autoComplete="off"
-          placeholder="Triage support mail"
-          value={title}
-          onChange={(event) => setTitle(event.target.value)}
-        />
-        <p className="field-hint">
-          Its name in addresses and the API will be <code>{name}</code>.
-        </p>
-      </div>
-    </FormDialog>
-  );
-}
-
-export function ImportDialog({ onClose }: Props) {
-  const [source, setSource] = useState("");
-  const creation = useCreation(() => create(source));
-  return (
-    <FormDialog
-      title="Import a workflow"
-      description="It becomes a draft. Nothing runs."
-      verb="Import"
-      wide
-      action={creation}
-      onClose={onClose}
-    >
-      <label className="file-drop row">
-        <FileUp />
-        Choose or drop a YAML or JSON file
-        <input
-          type="file"
-          accept=".yaml,.yml,.json"
-          onChange={(event) => void event.target.files?.[0]?.text().then(setSource)}
-        />
-      </label>
-      <textarea
-        className="input source"
+      <TextField
+        label="Title"
         required
-        wrap="off"
-        spellCheck={false}
-        aria-label="Source"
-        placeholder="Or paste it here"
-        value={source}
-        onChange={(event) => setSource(event.target.value)}
+        placeholder="Triage support mail"
+        hint={hint}
+        value={title}
+        onChange={setTitle}
       />
     </FormDialog>
   );
 }
 
-export function DeleteDialog({ workflow: { name, title }, onClose }: Props & { workflow: WorkflowSummary }) {
-  const queries = useQueryClient();
+export function RenameDialog({ editor, onClose, ...old }: Props & { editor?: DraftEditor }) {
+  const [startingTitle] = useState(old.title);
+  const [title, setTitle] = useState(old.title);
+  const [name, setName] = useState(old.name);
+  const refresh = useListRefresh();
+  const renaming = useMutation({
+    async mutationFn() {
+      await editor?.requireSaved();
+      await changeWorkflow(old.name, { name, title: title === startingTitle ? undefined : title.trim() });
+      await editor?.saver.refresh(name);
+    },
+    onSuccess() {
+      void refresh();
+      onClose();
+    },
+  });
+  return (
+    <FormDialog title="Rename workflow" verb="Rename" action={renaming} onClose={onClose}>
+      <TextField label="Title" required maxLength={200} hint="What people see." value={title} onChange={setTitle} />
+      <TextField
+        label="Name"
+        required
+        maxLength={100}
+        pattern="[A-Za-z0-9][A-Za-z0-9_\-]*"
+        hint="What addresses, the API and other workflows use. Letters, digits, dashes and underscores."
+        value={name}
+        onChange={setName}
+      />
+      {name !== old.name && (
+        <Notice tone="warning">
+          Links and scripts that use <code>{old.name}</code> will stop working. Deployments, versions and past runs stay
+          with the workflow. The name cannot change while another workflow calls this one.
+        </Notice>
+      )}
+    </FormDialog>
+  );
+}
+
+export function DeleteDialog({ name, title, onClose }: Props) {
   const deletion = useMutation({
     mutationFn: () => client.DELETE("/api/v1/workflows/{name}", { params: { path: { name } } }),
-    onSuccess() {
-      dropStash(name);
-      return queries.invalidateQueries({ queryKey: ["workflows"] });
-    },
+    onSuccess: useListRefresh(),
   });
   return (
     <FormDialog

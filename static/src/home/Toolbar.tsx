@@ -1,0 +1,92 @@
+import { useQuery } from "@tanstack/react-query";
+import { Search } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { useMayEdit } from "../api/catalogue";
+import { body, client } from "../api/client";
+import { Segments } from "../ui/Segments";
+import { useFilters } from "./filters";
+
+const QUIET_MS = 150;
+const MOST_CHIPS = 12;
+
+export function Toolbar() {
+  const [{ tab, sort }, filter] = useFilters();
+  const tabs = { active: "Active", archived: "Archived", ...(useMayEdit() && { recipes: "Recipes" }) };
+  return (
+    <>
+      <div className="home-tools row">
+        <SearchBox />
+        <Segments label="Show" choices={tabs} value={tab} onChange={(tab) => filter({ tab, category: "" })} />
+        {tab !== "recipes" && (
+          <select
+            className="input"
+            aria-label="Order"
+            value={sort}
+            onChange={({ target }) => filter({ sort: target.value as typeof sort })}
+          >
+            <option value="updated">Last edited</option>
+            <option value="name">By name</option>
+          </select>
+        )}
+      </div>
+      {tab !== "recipes" && <Categories archived={tab === "archived"} />}
+    </>
+  );
+}
+
+function SearchBox() {
+  const [{ q }, filter] = useFilters();
+  // Set while the address is behind what has been typed.
+  const [typed, setTyped] = useState<string>();
+  const search = useEffectEvent(() => {
+    filter({ q: typed });
+    setTyped(undefined);
+  });
+  useEffect(() => {
+    const timer = typed === undefined ? undefined : setTimeout(search, QUIET_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return (
+    <label className="input search-box row">
+      <Search />
+      <input
+        type="search"
+        aria-label="Search workflows"
+        placeholder="Search"
+        maxLength={200}
+        value={typed ?? q}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+    </label>
+  );
+}
+
+function Categories({ archived }: { archived: boolean }) {
+  const [{ category }, filter] = useFilters();
+  const [showsAll, setShowsAll] = useState(false);
+  const { data } = useQuery({
+    queryKey: ["workflows", "categories", archived],
+    queryFn: () => body(client.GET("/api/v1/categories", { params: { query: { archived } } })),
+  });
+  if (!data?.items.length) return null;
+  const shown = data.items.filter(({ name }, index) => showsAll || index < MOST_CHIPS || name === category);
+  return (
+    <div className="chips row" role="group" aria-label="Categories">
+      {shown.map(({ name, count }) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={name === category}
+          onClick={() => filter({ category: name === category ? "" : name })}
+        >
+          <span className="truncate">{name}</span> <span className="faint">{count}</span>
+        </button>
+      ))}
+      {shown.length < data.items.length && (
+        <button type="button" onClick={() => setShowsAll(true)}>
+          {data.items.length - shown.length} more
+        </button>
+      )}
+    </div>
+  );
+}
