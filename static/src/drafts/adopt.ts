@@ -1,17 +1,7 @@
 // Taking one side of a conflict.
 
 import { asMap, nodesOf, nodesWithin, type DocumentNode, type JsonMap } from "../document/model";
-import {
-  assemble,
-  hasRoomAt,
-  interleaved,
-  isEqual,
-  isNodePath,
-  partsOf,
-  valueAt,
-  type Parts,
-  type Path,
-} from "./parts";
+import { assemble, hasRoomAt, interleaved, isEqual, isNodePath, partsOf, valueAt, type Path } from "./parts";
 
 /** `document`, with what `source` has at each path. A node comes and goes with its connections, place and pin. */
 export const adopt = (document: JsonMap, source: JsonMap, paths: Path[]) =>
