@@ -8,6 +8,8 @@ from providers.current import Current, OnHealth
 from providers.files import ReadFile, no_files
 from providers.http.client import GuardedHttp
 from providers.models.roles import ModelRoles
+from providers.tools.hosting import Hosting
+from providers.tools.source import Extras
 from providers.tools.std import Memory
 from providers.tools.toolsets import Toolsets
 from runtime.ports import Outside, ToolInfo
@@ -23,11 +25,12 @@ class Connections:
         *,
         read_file: ReadFile = no_files,
         on_health: OnHealth | None = None,
+        hosting: Hosting | None = None,
     ) -> None:
         self._current = Current(config, on_health)
         self._http = GuardedHttp(self._current, [ip_network(network, strict=False) for network in allowed_networks])
         self._models = ModelRoles(self._current, read_file)
-        self._toolsets = Toolsets(self._current, self._http)
+        self._toolsets = Toolsets(self._current, self._http, hosting or Hosting())
 
     def outside(self, memory: Memory) -> Outside:
         """Cheap, and follows later changes of configuration."""
@@ -41,6 +44,13 @@ class Connections:
     async def list_tools(self, toolset: str) -> list[ToolInfo]:
         """Asks the toolset afresh. Raises `CallError` if it is unknown, disabled or out of reach."""
         return await self._toolsets.list_tools(toolset)
+
+    async def list_extras(self, toolset: str) -> Extras:
+        """Its resources and prompts."""
+        return await self._toolsets.list_extras(toolset)
+
+    async def probe(self, toolset: str) -> None:
+        await self._toolsets.probe(toolset)
 
     async def aclose(self) -> None:
         await self._toolsets.aclose()

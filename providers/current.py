@@ -3,9 +3,12 @@
 from collections.abc import Callable
 
 from providers.config.entries import Config
+from providers.logs import redact_logs
 from providers.redaction import Redactor
-from providers.sensitive import sensitive_texts
+from providers.sensitive import sensitive_texts, written_forms
 from runtime.errors import CallError
+
+MOST_TOKENS = 200
 
 OnHealth = Callable[[str, str, str | None], None]
 """Hears an entry's section and name, and why a call to it failed, or None if it worked. It must not block."""
@@ -15,13 +18,27 @@ class Current:
     def __init__(self, config: Config, on_health: OnHealth | None = None) -> None:
         self._on_health = on_health
         self._secrets: set[str] = set()
+        self._tokens: dict[str, None] = {}
         self.replace(config)
 
     def replace(self, config: Config) -> None:
         self.config = config
         # Replaced secrets stay redacted: a call that used one may still be under way.
         self._secrets |= sensitive_texts(config)
-        self.redactor = Redactor(self._secrets)
+        self._redact()
+
+    def learn(self, token: str) -> None:
+        """A secret that was not configured but fetched. Such tokens expire, so those longest unused are let go."""
+        is_new = token not in self._tokens
+        self._tokens.pop(token, None)
+        self._tokens[token] = None
+        if is_new:
+            self._tokens = dict.fromkeys(list(self._tokens)[-MOST_TOKENS:])
+            self._redact()
+
+    def _redact(self) -> None:
+        self.redactor = Redactor(self._secrets | written_forms(self._tokens))
+        redact_logs(self, self.redactor)
 
     def report(self, section: str, name: str, error: CallError | None = None) -> None:
         """Says how a call to an entry went. Cheap enough for every call."""

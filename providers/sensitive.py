@@ -7,12 +7,13 @@ import json
 import os
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote, unquote
 
 from providers.config.entries import Config
 from providers.config.environment import REFERENCE
-from providers.config.secrets import secrets_of
+from providers.config.secrets import AUTH_SCHEME, secrets_of
+from providers.config.toolsets import OpenApi
 from providers.mail.settings import SMTP_URL
 
 SHORTEST_SECRET = 8
@@ -26,7 +27,11 @@ URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
 
 
 def sensitive_texts(config: Config) -> set[str]:
-    secrets = {text for text in _candidates(config) if len(text) >= SHORTEST_SECRET and not PLACEHOLDER.fullmatch(text)}
+    return written_forms(_candidates(config))
+
+
+def written_forms(candidates: Iterable[str]) -> set[str]:
+    secrets = {text for text in candidates if len(text) >= SHORTEST_SECRET and not PLACEHOLDER.fullmatch(text)}
     return {form for text in secrets for form in (text, quote(text, safe=""), json.dumps(text)[1:-1])}
 
 
@@ -37,14 +42,16 @@ def basic_token(username: str, password: str) -> str:
 def _candidates(config: Config) -> Iterator[str]:
     for path, written in secrets_of(config).items():
         if path[0] == "credentials" or SECRET_NAME.search(path[-1]):
-            yield re.sub(r"^(bearer|basic|token) +", "", _filled(written), flags=re.I)
+            yield AUTH_SCHEME.sub("", _filled(written))
     everything = config.model_dump_json()
     yield from (_filled(found[0]) for found in REFERENCE.finditer(everything) if SECRET_NAME.search(found[1]))
     for password in URL_PASSWORD.findall(_filled(f"{everything} ${{{SMTP_URL}}}")):
         yield from (password, unquote(password))
-    for credential in config.credentials.values():
-        if credential.username:
-            yield basic_token(_filled(credential.username), _filled(credential.password or ""))
+    apis = [toolset.provider for toolset in config.toolsets.values() if isinstance(toolset.provider, OpenApi)]
+    logins = [(each.username, each.password) for each in config.credentials.values()]
+    for username, password in logins + [(api.username, api.password) for api in apis]:
+        if username:
+            yield basic_token(_filled(username), _filled(password or ""))
 
 
 def _filled(text: str) -> str:

@@ -30,7 +30,7 @@ def require_no_operator(entry: Entry, stored: Entry | None) -> None:
     """Refuses what would let a workspace's admin run code on the server or read its environment."""
     if isinstance(entry, ToolsetConfig) and isinstance(stored, ToolsetConfig) and entry.provider == stored.provider:
         entry = entry.model_copy(update={"provider": None})
-    if isinstance(entry, ToolsetConfig) and entry.runs_local_code:
-        raise ValidationError("Only the server's operator may set up local commands and Python modules.")
+    if isinstance(entry, ToolsetConfig) and entry.is_local:
+        raise ValidationError("Only the server's operator may set up local commands, Python modules and files.")
     if REFERENCE.search(entry.model_dump_json()):
         raise ValidationError("Only the server's operator may save an entry that refers to ${ENVIRONMENT} variables.")

@@ -27,7 +27,7 @@ class SealedTextField(models.TextField[str, str]):
     Loading a row whose key is gone raises `UnreadableSecret`; `defer` the column where it is not needed.
     """
 
-    def get_prep_value(self, value: str | None) -> str | None:
+    def get_prep_value(self, value: Any) -> Any:
         return value and encrypt(value)
 
     def from_db_value(self, value: str | None, *_: Any) -> str | None:

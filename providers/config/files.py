@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from providers.config.base import Entry
 from providers.config.entries import Config
-from providers.config.toolsets import McpStdio, PythonModule, ToolsetConfig
+from providers.config.toolsets import ToolsetConfig
 from runtime.language.data import Json
 from runtime.language.problems import InvalidWorkflow
 from runtime.language.wording import dotted, suggest
@@ -50,9 +50,9 @@ def dump_config(config: Config) -> dict[str, str]:
 
 
 def _anchored(toolset: ToolsetConfig, folder: Path) -> ToolsetConfig:
-    if not isinstance(toolset.provider, McpStdio | PythonModule):
+    if not (toolset.provider and toolset.is_local):
         return toolset
-    field = "cwd" if isinstance(toolset.provider, McpStdio) else "path"
+    field = {"mcp-stdio": "cwd", "python": "path", "openapi": "spec"}[toolset.provider.type]
     path: str = getattr(toolset.provider, field)
     absolute = path if path.startswith("${") else str(folder / Path(path).expanduser())
     return toolset.model_copy(update={"provider": toolset.provider.model_copy(update={field: absolute})})

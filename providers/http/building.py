@@ -7,6 +7,7 @@ import httpx2
 
 from providers.config.entries import Config, CredentialConfig
 from providers.config.environment import resolved
+from providers.config.toolsets import HEADER_NAME as TOKEN
 from providers.sensitive import basic_token
 from runtime.errors import CallError
 from runtime.language.data import JsonObject
@@ -14,7 +15,6 @@ from runtime.language.hosts import is_granted
 from runtime.language.values import as_text
 from runtime.ports import HttpRequest
 
-TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 FRAMING_HEADERS = {"host", "content-length", "transfer-encoding", "connection", "upgrade"}
 

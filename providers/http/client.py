@@ -23,7 +23,7 @@ class GuardedHttp:
     def __init__(self, current: Current, allowed: Sequence[Network]) -> None:
         self._current = current
         self._allowed = allowed
-        self._client: httpx2.AsyncClient | None = None
+        self._clients: dict[bool, httpx2.AsyncClient] = {}
 
     async def send(self, request: HttpRequest) -> HttpResponse:
         covers = partial(is_granted, hosts=request.hosts)
@@ -39,12 +39,19 @@ class GuardedHttp:
         await preload("providers.http.exchange")
         from providers.http.building import build
         from providers.http.exchange import Exchange
-        from providers.http.transport import guarded_client
 
-        self._client = self._client or guarded_client(self._allowed)
-        exchange = Exchange(self._client, covers, grant, most_bytes)
-        return await exchange.run(build(self._client, request, self._current.config))
+        client = self.client(is_operators=False)
+        return await Exchange(client, covers, grant, most_bytes).run(build(client, request, self._current.config))
+
+    def client(self, *, is_operators: bool) -> "httpx2.AsyncClient":
+        """An address that the operator configured may be private. All runs share these, so neither keeps cookies."""
+        from providers.http.transport import guarded_client, no_cookies, operator_client
+
+        if is_operators not in self._clients:
+            client = self._clients[is_operators] = operator_client() if is_operators else guarded_client(self._allowed)
+            client.cookies = no_cookies()
+        return self._clients[is_operators]
 
     async def aclose(self) -> None:
-        if self._client:
-            await self._client.aclose()
+        for client in self._clients.values():
+            await client.aclose()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import httpx2
 from pydantic_core import from_json
 
+from providers.http.diagnosis import network_diagnosis
 from providers.http.transport import NEVER_SENT
 from runtime.errors import CallError
 from runtime.ports import HttpResponse
@@ -20,6 +21,14 @@ CROSS_ORIGIN_HEADERS = {
     *("host", "accept", "accept-encoding", "accept-language", "user-agent"),
     *("content-type", "content-length", "idempotency-key"),
 }
+
+
+class Refused(CallError):
+    """The server answered, with a status other than 2xx."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__("http", message, in_doubt=status in IN_DOUBT_STATUSES)
+        self.status = status
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +60,18 @@ class Exchange:
     acted_on: bool = False
     """The server accepted the request, so whatever goes wrong afterwards leaves it in doubt."""
 
+    @classmethod
+    async def within_origin(cls, client: httpx2.AsyncClient, request: httpx2.Request, most_bytes: int) -> Answer:
+        """For a configured endpoint, whose redirects may not lead to another."""
+
+        def covers(url: str) -> bool:
+            if (origin := httpx2.URL(url).origin) != request.url.origin:
+                fix = "If that is where it has moved, configure that address."
+                raise CallError("http", f"{_shown(request)} was redirected to another server, {origin}. {fix}")
+            return True
+
+        return await cls(client, covers, "", most_bytes).run(request)
+
     async def run(self, request: httpx2.Request) -> Answer:
         try:
             return await self._follow(request)
@@ -77,7 +98,8 @@ class Exchange:
                     return _without_credentials(response.next_request, came_from=request.url)
                 return await self._answer(response)
         except NEVER_SENT as error:
-            raise CallError("http", f"Could not connect for {_shown(request)}: {_cause(error)}") from None
+            cause = network_diagnosis(error) or _cause(error)
+            raise CallError("http", f"Could not connect for {_shown(request)}: {cause}") from None
         except UNREADABLE as error:
             message = f"{_shown(request)} was sent, but no readable answer came: {_cause(error)}"
             raise CallError("http", message, in_doubt=True) from None
@@ -94,7 +116,7 @@ class Exchange:
         with suppress(*UNREADABLE):  # The status alone settles what happened.
             text = await self._text(response)
         message = f"{_shown(response.request)} answered {response.status_code} {response.reason_phrase}. {text or ''}"
-        return CallError("http", message.strip(), in_doubt=response.status_code in IN_DOUBT_STATUSES)
+        return Refused(response.status_code, message.strip())
 
     async def _text(self, response: httpx2.Response) -> str | None:
         """None if it is too large once decompressed."""

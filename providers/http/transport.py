@@ -32,15 +32,27 @@ def operator_client(headers: Mapping[str, str] | None = None) -> httpx2.AsyncCli
     return httpx2.AsyncClient(headers=headers, limits=limits, timeout=TIMEOUT, verify=_ssl_context())
 
 
+def merged_headers(*layers: Mapping[str, str]) -> httpx2.Headers:
+    """A later layer replaces an earlier one's header, whatever its letter case."""
+    headers = httpx2.Headers(encoding="utf-8")
+    for layer in layers:
+        for name, value in layer.items():
+            headers[name] = value
+    return headers
+
+
 def guarded_client(allowed: Sequence[Network]) -> httpx2.AsyncClient:
     """Uses no proxy, which would resolve names out of the guard's sight."""
     return httpx2.AsyncClient(
         transport=_GuardedTransport(allowed),
         trust_env=False,
         timeout=TIMEOUT,
-        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
         headers={"User-Agent": "Flowyard"},
     )
+
+
+def no_cookies() -> CookieJar:
+    return CookieJar(DefaultCookiePolicy(allowed_domains=()))
 
 
 class _GuardedTransport(httpx2.AsyncHTTPTransport):

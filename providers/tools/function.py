@@ -10,6 +10,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from providers.tools.marking import mark_of
+from providers.tools.source import ToolError
 from runtime.errors import CallError
 from runtime.language.data import Json, JsonObject
 from runtime.ports import ToolInfo, ToolResult
@@ -58,7 +59,7 @@ class FunctionTool:
         try:
             return self._input.model_validate(arguments)
         except ValidationError as error:
-            raise CallError("tool", f"Bad arguments for {self.info.name}: {_summary(error)}") from None
+            raise ToolError(f"Bad arguments for {self.info.name}: {_summary(error)}") from None
 
     def _result(self, returned: Any) -> ToolResult:
         if not self.info.outcomes:

@@ -10,4 +10,5 @@ def governed(tool: ToolInfo, toolset: str, config: ToolsetConfig) -> ToolInfo:
     """A source's tool under its full name, with the configured policy, effect and approvers."""
     effect = "read" if tool.name in config.reads else "idempotent" if tool.name in config.idempotent else tool.effect
     policy = config.policies.get(tool.name, tool.policy)
-    return replace(tool, name=f"{toolset}/{tool.name}", policy=policy, effect=effect, approvers=config.approvers)
+    approvers = config.tool_approvers.get(tool.name) or config.approvers
+    return replace(tool, name=f"{toolset}/{tool.name}", policy=policy, effect=effect, approvers=approvers)

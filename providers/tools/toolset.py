@@ -1,40 +1,52 @@
 """One configured toolset: a source of tools, and the operator's word on each."""
 
 import asyncio
+from collections.abc import Awaitable
 from dataclasses import replace
 from time import monotonic
+from typing import TypeVar
 
-from providers.config.toolsets import McpHttp, McpStdio, PythonModule, ToolsetConfig
+from providers.config.toolsets import ToolsetConfig
 from providers.current import Current
-from providers.tools.mcp.source import McpSource
+from providers.tools.hosting import Hosting
 from providers.tools.policies import governed
-from providers.tools.python import PythonSource
-from providers.tools.source import Source
-from runtime.ports import ToolInfo
+from providers.tools.source import Extras, Source, ToolError
+from runtime.errors import CallError
+from runtime.language.data import JsonObject
+from runtime.ports import ToolContext, ToolInfo, ToolResult
 
 FRESH_SECONDS = 300
 # A tool that is missing may just have been added.
 FRESH_SECONDS_IF_MISSING = 10
 
+T = TypeVar("T")
+
 
 class Toolset:
-    def __init__(self, name: str, config: ToolsetConfig, current: Current) -> None:
+    def __init__(self, name: str, config: ToolsetConfig, source: Source, current: Current, hosting: Hosting) -> None:
         self.name = name
         self.config = config
-        self.source = _source(name, config)
+        self.source = source
         self._current = current
+        self._hosting = hosting
         self._listed: list[ToolInfo] = []
         self._listed_at = float("-inf")
         self._listing: asyncio.Task[None] | None = None
         self._governed: dict[str, ToolInfo] = {}
+        self._is_retired = False
 
     def govern(self, config: ToolsetConfig) -> None:
         """Takes on new policies for the same source."""
         self.config = config
         self._governed = {tool.name: governed(tool, self.name, config) for tool in self._listed}
 
+    def retire(self) -> None:
+        self._is_retired = True
+        self.source.retire()
+
     async def describe(self, tool: str) -> ToolInfo | None:
-        if monotonic() - self._listed_at > (FRESH_SECONDS if tool in self._governed else FRESH_SECONDS_IF_MISSING):
+        fresh_seconds = FRESH_SECONDS if tool in self._governed else FRESH_SECONDS_IF_MISSING
+        if monotonic() - self._listed_at > fresh_seconds or self.source.has_changed:
             await self.list_tools()
         return self._governed.get(tool)
 
@@ -45,19 +57,39 @@ class Toolset:
         await asyncio.shield(self._listing)
         return list(self._governed.values())
 
+    async def list_extras(self) -> Extras:
+        extras = await self.source.extras()
+        return Extras(*self._current.redactor.value([extras.resources, extras.prompts]))
+
+    def call(self, tool: str, arguments: JsonObject, caller: ToolContext) -> Awaitable[ToolResult]:
+        return self._watched(self.source.call(tool, arguments, caller))
+
     async def _list(self) -> None:
-        self._listed = [self._redacted(tool) for tool in await self.source.tools()]
+        self._listed_at = float("-inf") if self.source.has_changed else self._listed_at
+        listed = await self._watched(self.source.tools())
+        # In a thread, because hundreds of schemas would hold up every run on this loop.
+        self._listed = await asyncio.to_thread(lambda: [self._redacted(tool) for tool in listed])
         self._listed_at = monotonic()
         self.govern(self.config)
+        if not self._is_retired:
+            self._hosting.on_listing(self.name, self._listed)
+
+    async def _watched(self, request: Awaitable[T]) -> T:
+        try:
+            answer = await request
+        except ToolError:
+            raise
+        except CallError as error:
+            self._report(error)
+            raise
+        self._report(None)
+        return answer
+
+    def _report(self, error: CallError | None) -> None:
+        if not self._is_retired:
+            self._current.report("toolsets", self.name, error)
 
     def _redacted(self, tool: ToolInfo) -> ToolInfo:
         redact = self._current.redactor.value
         description, takes, gives = redact([tool.description, tool.input_schema, tool.output_schema])
         return replace(tool, description=description, input_schema=takes, output_schema=gives)
-
-
-def _source(name: str, config: ToolsetConfig) -> Source:
-    if isinstance(config.provider, PythonModule):
-        return PythonSource(name, config.provider)
-    assert isinstance(config.provider, McpHttp | McpStdio)
-    return McpSource(name, config.provider)

@@ -1,12 +1,18 @@
 """Every toolset behind one interface, so that the engine cannot tell their kinds apart."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from providers.config.toolsets import STD
+from providers.config.toolsets import STD, OpenApi, PythonModule, ToolsetConfig
 from providers.current import Current
 from providers.http.client import GuardedHttp
-from providers.tools.source import Source
+from providers.tools.hosting import Hosting
+from providers.tools.mcp.source import McpSource
+from providers.tools.openapi.source import OpenApiSource
+from providers.tools.python import PythonSource
+from providers.tools.source import Extras, Source
 from providers.tools.std import Memory, Std, std_tools
 from providers.tools.toolset import Toolset
 from runtime.errors import CallError
@@ -15,7 +21,8 @@ from runtime.ports import ToolContext, ToolInfo, ToolResult, Tools
 
 
 class Toolsets:
-    def __init__(self, current: Current, http: GuardedHttp) -> None:
+    def __init__(self, current: Current, http: GuardedHttp, hosting: Hosting) -> None:
+        self._hosting = hosting
         self._current = current
         self._http = http
         self._in_use: dict[str, Toolset] = {}
@@ -29,24 +36,26 @@ class Toolsets:
         toolset, _, tool = name.partition("/")
         if not self._is_enabled(toolset):
             return None
-        try:
+        with self._redacting_errors():
             return self._std().get(name) if toolset == STD else await self._toolset(toolset).describe(tool)
-        except CallError as error:
-            raise self._current.redactor.error(error) from None
 
     async def list_tools(self, toolset: str) -> list[ToolInfo]:
-        try:
+        with self._redacting_errors():
             return list(self._std().values()) if toolset == STD else await self._toolset(toolset).list_tools()
-        except CallError as error:
-            raise self._current.redactor.error(error) from None
+
+    async def probe(self, toolset: str) -> None:
+        with self._redacting_errors():
+            await self._toolset(toolset).source.probe()
+
+    async def list_extras(self, toolset: str) -> Extras:
+        with self._redacting_errors():
+            return Extras() if toolset == STD else await self._toolset(toolset).list_extras()
 
     async def call(self, name: str, arguments: JsonObject, caller: ToolContext, std: Std) -> ToolResult:
         toolset, _, tool = name.partition("/")
-        try:
+        with self._redacting_errors():
             self._refuse_if_denied(toolset, tool)
-            result = await (std if toolset == STD else self._toolset(toolset).source).call(tool, arguments, caller)
-        except CallError as error:
-            raise self._current.redactor.error(error) from None
+            result = await (std if toolset == STD else self._toolset(toolset)).call(tool, arguments, caller)
         return ToolResult(self._current.redactor.value(result.output), result.outcome)
 
     def follow_config(self) -> None:
@@ -57,13 +66,20 @@ class Toolsets:
             if config and config.enabled and config.provider == toolset.config.provider:
                 toolset.govern(config)
             else:
-                self._in_use.pop(name).source.retire()
+                self._in_use.pop(name).retire()
                 self._retired.append(toolset.source)
 
     async def aclose(self) -> None:
         sources = [*self._retired, *(toolset.source for toolset in self._in_use.values())]
         self._in_use, self._retired = {}, []
         await asyncio.gather(*(source.aclose() for source in sources))
+
+    @contextmanager
+    def _redacting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except CallError as error:
+            raise self._current.redactor.error(error) from None
 
     def _std(self) -> dict[str, ToolInfo]:
         if self._std_tools is None:
@@ -85,8 +101,18 @@ class Toolsets:
             if name == STD or not self._is_enabled(name):
                 fix = "Add or enable it in the admin site or in toolsets.yaml."
                 raise CallError("tool", f'No toolset "{name}" is configured and enabled. {fix}')
-            self._in_use[name] = Toolset(name, self._current.config.toolsets[name], self._current)
+            config = self._current.config.toolsets[name]
+            self._in_use[name] = Toolset(name, config, self._source(name, config), self._current, self._hosting)
         return self._in_use[name]
+
+    def _source(self, name: str, config: ToolsetConfig) -> Source:
+        assert config.provider
+        match config.provider:
+            case PythonModule():
+                return PythonSource(name, config.provider, self._hosting.reloads)
+            case OpenApi():
+                return OpenApiSource(name, config.provider, self._current, self._http)
+        return McpSource(name, config.provider, self._current, self._hosting)
 
 
 @dataclass(frozen=True, slots=True)

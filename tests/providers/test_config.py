@@ -49,7 +49,7 @@ def test_references_are_kept_and_paths_are_anchored_to_the_folder(tmp_path):
     assert config.toolsets["ops"].provider.path == str(tmp_path / "code")
     assert config.toolsets["files"].provider.cwd == str(tmp_path)
     assert config.toolsets["files"].provider.args == ("--port", "80")
-    assert [name for name, toolset in config.toolsets.items() if toolset.runs_local_code] == ["ops", "files"]
+    assert [name for name, toolset in config.toolsets.items() if toolset.is_local] == ["ops", "files"]
 
 
 @pytest.mark.parametrize("text", ["", "# nothing yet\n", "version: 1\nmodels:\n"])
@@ -92,7 +92,7 @@ def test_an_export_loads_as_the_same_configuration(tmp_path):
             ":5: toolsets.github.policies.search: Input should be 'allow'",
         ),
         ("toolsets.yaml", ", module: ops", "", ':7: toolsets.ops.provider: "module" is missing.'),
-        ("toolsets.yaml", "type: python", "type: ruby", "'mcp-streamable-http', 'mcp-stdio', 'python'"),
+        ("toolsets.yaml", "type: python", "type: ruby", "'mcp-streamable-http', 'mcp-stdio', 'openapi', 'python'"),
         ("toolsets.yaml", "  ops:", "  std:", '"std" is built in'),
         ("toolsets.yaml", "  ops:", "  workflow:", "kept for workflows"),
         ("toolsets.yaml", "  ops:", "  a/b:", ":7: toolsets.a/b: A name is made of"),

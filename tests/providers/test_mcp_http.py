@@ -97,7 +97,7 @@ async def test_token_and_headers_go_with_every_request(connect, serve, server, m
 async def test_a_rejected_token_is_named(connect, serve):
     connections = connect(toolsets=remote(serve(lambda _: Page(status=401)).url))
 
-    assert "(HTTP 401). Check its authToken" in (await failure(connections.list_tools("remote"))).message
+    assert "(HTTP 401). Give it an authToken" in (await failure(connections.list_tools("remote"))).message
 
 
 @pytest.mark.parametrize(

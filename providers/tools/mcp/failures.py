@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import httpx2
 import mcp_types as types
+from mcp.client.oauth import OAuthError
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 
 from providers.config.toolsets import McpHttp, McpStdio
+from providers.http.diagnosis import network_diagnosis
 from providers.http.exchange import IN_DOUBT_STATUSES
 from providers.http.transport import NEVER_SENT
+from providers.tools.mcp.oauth import explain
 from runtime.errors import CallError
 
 # The SDK and gateways use these codes for an answer that was lost or garbled on its way back.
@@ -44,15 +47,40 @@ def request_failed(what: str, error: Exception, delivery: Delivery) -> CallError
     return CallError("tool", f"{what}: {_cause(error, delivery)}.", in_doubt=_is_in_doubt(error, delivery))
 
 
-def cannot_connect(owner: str, config: McpHttp | McpStdio, error: BaseException, delivery: Delivery) -> CallError:
+def cannot_connect(
+    owner: str, config: McpHttp | McpStdio, error: BaseException, delivery: Delivery, printed: str
+) -> CallError:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    cause = _cause(error, delivery)
+    if isinstance(error, OAuthError):
+        return CallError("tool", explain(owner, error))
     if isinstance(config, McpStdio):
-        fix = "Check its command, args and cwd. What it printed is in Flowyard's log."
-        return CallError("tool", f"{owner} could not start {config.command}: {cause}. {fix}")
-    fix = "Check its authToken." if delivery.status in (401, 403) else "Check its endpointUrl, and that it is running."
-    return CallError("tool", f"{owner} could not connect to {config.endpoint_url}: {cause}. {fix}")
+        cause = "it stopped before it answered" if isinstance(error, ConnectionClosedError) else _cause(error, delivery)
+        said = f" It printed: {printed}" if printed else ""
+        return CallError(
+            "tool", f"{owner} could not start {config.command}: {cause}. Check its command, args and cwd.{said}"
+        )
+    return CallError(
+        "tool", f"{owner} could not connect to {config.endpoint_url}: {_diagnosis(config, error, delivery)}"
+    )
+
+
+def _diagnosis(config: McpHttp, error: BaseException, delivery: Delivery) -> str:
+    match status := delivery.status:
+        case None:
+            return network_diagnosis(error) or f"{_cause(error, delivery)}. Check its endpointUrl."
+        case 401 | 403:
+            has_none = not (config.auth_token or config.headers or config.oauth)
+            fix = "Give it an authToken, or turn on OAuth." if has_none else "Check its authToken and headers."
+            return f"the server refused access (HTTP {status}). {fix}"
+        case 404 | 405:
+            fix = "Check the path of its endpointUrl, which often ends in /mcp. The older /sse kind is not supported."
+            return f"there is no MCP server at that path (HTTP {status}). {fix}"
+        case _ if status >= 500:
+            return f"the server, or a gateway before it, is failing (HTTP {status}). Look at its log."
+        case _ if status >= 300:
+            return f"{_cause(error, delivery)}. Check its endpointUrl."
+    return f"it answers, but not as an MCP server does ({_cause(error, delivery)}). Check its endpointUrl."
 
 
 def _is_in_doubt(error: Exception, delivery: Delivery) -> bool:

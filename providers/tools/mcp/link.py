@@ -5,11 +5,13 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import Context
+from functools import cache
+from importlib.metadata import version
 
 from mcp import Client
 from mcp.client.session import ClientSession
+from mcp_types import Implementation
 
-from providers.config.toolsets import McpHttp, McpStdio
 from providers.tools.mcp.failures import Delivery, cannot_connect
 from providers.tools.mcp.transports import Wire
 from runtime.errors import CallError
@@ -20,12 +22,15 @@ OPENING_SECONDS = 60
 CLOSING_SECONDS = 10
 
 
+@cache
+def _flowyard() -> Implementation:
+    return Implementation(name="Flowyard", version=version("flowyard"))
+
+
 class Link:
-    def __init__(
-        self, owner: str, config: McpHttp | McpStdio, prepare: Callable[[ClientSession], Awaitable[None]]
-    ) -> None:
+    def __init__(self, owner: str, wire: Wire, prepare: Callable[[ClientSession], Awaitable[None]]) -> None:
         self._owner = owner
-        self._wire = Wire(config)
+        self._wire = wire
         self._prepare = prepare
         self._opened: asyncio.Future[ClientSession | CallError] = asyncio.get_running_loop().create_future()
         self._unwanted = asyncio.Event()
@@ -80,11 +85,12 @@ class Link:
                 deadline.reschedule(asyncio.get_running_loop().time() + CLOSING_SECONDS)
         except Exception as error:
             logger.debug("%s ended with an error", self._owner, exc_info=True)
-            self._settle(cannot_connect(self._owner, self._wire.config, error, delivery))
+            printed = await self._wire.last_words()
+            self._settle(cannot_connect(self._owner, self._wire.config, error, delivery, printed))
 
     def _client(self) -> Client:
         # A result that misses its schema is still the record of something done, so it is not turned into an error.
-        return Client(self._wire.open(), cache=None, validate_tool_results=False)
+        return Client(self._wire.open(), cache=None, validate_tool_results=False, client_info=_flowyard())
 
     def _settle(self, outcome: ClientSession | CallError) -> None:
         if not self._opened.done():

@@ -2,14 +2,16 @@
 
 import mcp_types as types
 
-from providers.tools.source import Resource
+from providers.tools.source import ListedTool, Resource, ToolError
 from runtime.errors import CallError
 from runtime.language.values import as_text
-from runtime.ports import ToolInfo, ToolResult
+from runtime.ports import Effect, ToolInfo, ToolResult
 
 
 def to_info(tool: types.Tool) -> ToolInfo:
-    return ToolInfo(tool.name, tool.description or "", tool.input_schema, tool.output_schema)
+    hints = tool.annotations or types.ToolAnnotations()
+    effect: Effect | None = "read" if hints.read_only_hint else "idempotent" if hints.idempotent_hint else None
+    return ListedTool(tool.name, tool.description or "", tool.input_schema, tool.output_schema, suggested_effect=effect)
 
 
 def to_result(tool: str, result: types.CallToolResult) -> ToolResult:
@@ -18,7 +20,7 @@ def to_result(tool: str, result: types.CallToolResult) -> ToolResult:
         return ToolResult(structured)
     text = "\n".join(map(_text_of, result.content))
     if result.is_error:
-        raise CallError("tool", text or as_text(structured or f"{tool} failed, and did not say why."))
+        raise ToolError(text or as_text(structured or f"{tool} failed, and did not say why."))
     return ToolResult(text)
 
 

@@ -1,40 +1,44 @@
 """The requests that Flowyard makes of an MCP server."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import cast
 
 import mcp_types as types
+from mcp.client.oauth import OAuthError
 from mcp.client.session import ClientSession
 from mcp.shared.exceptions import SessionNotFoundError
 from pydantic_core import to_json
 
-from providers.config.toolsets import McpHttp, McpStdio
 from providers.tools.mcp.failures import Delivery, request_failed
 from providers.tools.mcp.link import Link
-from providers.tools.mcp.results import to_info, to_resource, to_result
+from providers.tools.mcp.listing import list_extras, list_tools
+from providers.tools.mcp.oauth import explain
+from providers.tools.mcp.results import to_resource, to_result
 from providers.tools.mcp.source import SessionLost
-from providers.tools.source import Resource
+from providers.tools.mcp.transports import Wire
+from providers.tools.source import Extras, Resource, ToolError
 from runtime.errors import CallError
 from runtime.language.data import JsonObject
 from runtime.ports import ToolInfo, ToolResult
 
 IDEMPOTENCY_KEY = "flowyard/idempotencyKey"
-MOST_PAGES = 100
-LISTING_SECONDS = 60
 
 
 class Session:
-    def __init__(self, owner: str, config: McpHttp | McpStdio) -> None:
+    def __init__(self, owner: str, wire: Wire) -> None:
         self._owner = owner
         self._unread_listing: list[ToolInfo] | None = None
-        self.link = Link(owner, config, self._prepare)
+        self.link = Link(owner, wire, self._prepare)
 
     async def tools(self) -> list[ToolInfo]:
         async with self._request("listing its tools") as client:
             listing, self._unread_listing = self._unread_listing, None
-            return await _list_tools(client) if listing is None else listing
+            return await list_tools(client) if listing is None else listing
+
+    async def extras(self) -> Extras:
+        async with self._request("listing its resources and prompts") as client:
+            return await list_extras(client)
 
     async def call(self, tool: str, arguments: JsonObject, idempotency_key: str) -> ToolResult:
         _require_encodable(tool, arguments)
@@ -44,7 +48,7 @@ class Session:
             # Not `Client.call_tool`, which sends again by itself in some cases.
             result = await client.call_tool(tool, arguments, meta=meta, allow_input_required=True)
         if not isinstance(result, types.CallToolResult):
-            raise CallError("tool", f"{tool} asked for more input in mid-call, which Flowyard cannot give.")
+            raise ToolError(f"{tool} asked for more input in mid-call, which Flowyard cannot give.")
         return to_result(tool, result)
 
     async def read(self, uri: str) -> Resource:
@@ -53,7 +57,7 @@ class Session:
 
     async def _prepare(self, client: ClientSession) -> None:
         """The SDK learns from a listing which arguments it must repeat in headers."""
-        self._unread_listing = await _list_tools(client)
+        self._unread_listing = await list_tools(client)
 
     @asynccontextmanager
     async def _request(self, doing: str) -> AsyncIterator[ClientSession]:
@@ -66,6 +70,9 @@ class Session:
             except SessionNotFoundError:
                 self.link.retire()
                 raise SessionLost("tool", f"{self._owner} keeps losing its session. Check its server.") from None
+            except OAuthError as error:
+                # Raised before a request leaves or after it was turned away, so nothing is in doubt.
+                raise CallError("tool", explain(self._owner, error)) from None
             except Exception as error:
                 # Some servers say 400 for a session that they have lost. That is too vague to send again on.
                 if delivery.status == 400:
@@ -78,19 +85,4 @@ def _require_encodable(tool: str, arguments: JsonObject) -> None:
     try:
         to_json(arguments)
     except ValueError as error:
-        raise CallError("tool", f"The arguments for {tool} cannot be sent as JSON: {error}") from None
-
-
-async def _list_tools(client: ClientSession) -> list[ToolInfo]:
-    if client.server_capabilities and client.server_capabilities.tools is None:
-        return []
-    tools: dict[str, ToolInfo] = {}
-    seen: set[str | None] = set()
-    cursor = None
-    async with asyncio.timeout(LISTING_SECONDS):
-        while cursor not in seen and len(seen) < MOST_PAGES:
-            seen.add(cursor)
-            page = await client.list_tools(params=types.PaginatedRequestParams(cursor=cursor) if cursor else None)
-            tools |= {tool.name: to_info(tool) for tool in page.tools}
-            cursor = page.next_cursor or None
-    return list(tools.values())
+        raise ToolError(f"The arguments for {tool} cannot be sent as JSON: {error}") from None

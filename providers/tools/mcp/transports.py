@@ -1,5 +1,6 @@
 """The two ways to an MCP server: Streamable HTTP, and the pipes of a child process."""
 
+import asyncio
 import os
 import shutil
 import sys
@@ -8,21 +9,30 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+import httpx2
 from anyio.streams.memory import MemoryObjectReceiveStream
 from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from providers.config.toolsets import McpHttp, McpStdio
-from providers.http.transport import operator_client
+from providers.current import Current
+from providers.http.transport import merged_headers, operator_client
 from providers.tools.mcp.failures import note_status
+from providers.tools.mcp.printed import Printed
 
 MOST_EVENT_BYTES = 20_000_000
 LIFELINE = Path(__file__).with_name("lifeline.py")
 
 
 class Wire:
-    def __init__(self, config: McpHttp | McpStdio) -> None:
+    def __init__(
+        self, config: McpHttp | McpStdio, current: Current, run_headers: dict[str, str], auth: httpx2.Auth | None
+    ) -> None:
         self.config = config
+        self._current = current
+        self._run_headers = run_headers
+        self._auth = auth
+        self._printed: Printed | None = None
         self._from_child: MemoryObjectReceiveStream[Any] | None = None
 
     @property
@@ -30,13 +40,18 @@ class Wire:
         """Known before sending, so that a call to a server that died earlier is not in doubt."""
         return self._from_child is not None and not self._from_child.statistics().open_send_streams
 
+    async def last_words(self) -> str:
+        return await asyncio.to_thread(self._printed.last_words) if self._printed else ""
+
     def open(self) -> AbstractAsyncContextManager[Any]:
         return self._http(self.config) if isinstance(self.config, McpHttp) else self._stdio(self.config)
 
     @asynccontextmanager
     async def _http(self, config: McpHttp) -> AsyncIterator[Any]:
         authorization = {"Authorization": f"Bearer {config.auth_token}"} if config.auth_token else {}
-        async with operator_client(config.headers | authorization) as http:
+        async with operator_client(merged_headers(config.headers, authorization, self._run_headers)) as http:
+            if self._auth:
+                http.auth = self._auth
             http.event_hooks["response"].append(note_status)
             async with streamable_http_client(
                 config.endpoint_url,
@@ -48,11 +63,14 @@ class Wire:
 
     @asynccontextmanager
     async def _stdio(self, config: McpStdio) -> AsyncIterator[Any]:
-        # Celery replaces `sys.stderr` with an object that a child cannot inherit.
-        async with stdio_client(_parameters(config), errlog=sys.__stderr__ or sys.stderr) as streams:
-            assert isinstance(streams[0], MemoryObjectReceiveStream)
-            self._from_child = streams[0]
-            yield streams
+        parameters = _parameters(config)
+        self._printed = Printed(self._current)
+        with self._printed.pipe as errors:
+            async with stdio_client(parameters, errlog=errors) as streams:
+                errors.close()
+                assert isinstance(streams[0], MemoryObjectReceiveStream)
+                self._from_child = streams[0]
+                yield streams
 
 
 def _parameters(config: McpStdio) -> StdioServerParameters:
