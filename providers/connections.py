@@ -7,6 +7,7 @@ from providers.config.entries import Config
 from providers.current import Current, OnHealth
 from providers.files import ReadFile, no_files
 from providers.http.client import GuardedHttp
+from providers.mail.threads import FindThread, no_threads
 from providers.models.roles import ModelRoles
 from providers.tools.hosting import Hosting
 from providers.tools.source import Extras
@@ -24,13 +25,14 @@ class Connections:
         allowed_networks: Iterable[str | IPv4Network | IPv6Network] = (),
         *,
         read_file: ReadFile = no_files,
+        find_thread: FindThread = no_threads,
         on_health: OnHealth | None = None,
         hosting: Hosting | None = None,
     ) -> None:
         self._current = Current(config, on_health)
         self._http = GuardedHttp(self._current, [ip_network(network, strict=False) for network in allowed_networks])
         self._models = ModelRoles(self._current, read_file)
-        self._toolsets = Toolsets(self._current, self._http, hosting or Hosting())
+        self._toolsets = Toolsets(self._current, self._http, hosting or Hosting(), find_thread)
 
     def outside(self, memory: Memory) -> Outside:
         """Cheap, and follows later changes of configuration."""

@@ -41,7 +41,7 @@ def basic_token(username: str, password: str) -> str:
 
 def _candidates(config: Config) -> Iterator[str]:
     for path, written in secrets_of(config).items():
-        if path[0] == "credentials" or SECRET_NAME.search(path[-1]):
+        if path[0] == "credentials" or (path[0] == "providers" and len(path) == 4) or SECRET_NAME.search(path[-1]):
             yield AUTH_SCHEME.sub("", _filled(written))
     everything = config.model_dump_json()
     yield from (_filled(found[0]) for found in REFERENCE.finditer(everything) if SECRET_NAME.search(found[1]))

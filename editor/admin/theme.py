@@ -15,7 +15,7 @@ UNFOLD: dict[str, Any] = {
     "SITE_SUBHEADER": "Admin",
     "SITE_ICON": "/static/favicon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/favicon.svg"}],
-    "STYLES": ["/static/tokens.css"],
+    "STYLES": ["/static/tokens.css", "/static/connections/admin.css"],
     "BORDER_RADIUS": "var(--radius-md)",
     "COLORS": {
         "base": {str(shade): f"var(--grey-{shade})" for shade in _SHADES},

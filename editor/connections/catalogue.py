@@ -1,34 +1,109 @@
 """The tools that a workspace is known to have, from stored lists and under today's policies."""
 
-from dataclasses import replace
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from hashlib import sha256
 
-from editor.connections.models import Toolset
+from django.db import transaction
+from django.db.models import F
+
+from editor.connections.models import ToolList, Toolset, raise_config_revision
 from providers.config.toolsets import STD
 from providers.tools.policies import governed
+from providers.tools.source import ListedTool, schema_hash
+from runtime.language.data import JsonObject
 from runtime.ports import ToolInfo
+
+_SUMMED = ("name", "description", "suggested_effect", "schema_hash")
+_STORED = ("name", "description", "input_schema", "output_schema", "outcomes")
+
+
+@dataclass(frozen=True, slots=True)
+class CataloguedTool(ListedTool):
+    schema_hash: str = ""
+
+
+Tools = dict[str, CataloguedTool]
+
+# By toolset. Every check of a draft reads the whole catalogue, which may be megabytes of schemas.
+_loaded: dict[int, tuple[datetime | None, list[CataloguedTool]]] = {}
+_governed: dict[int, tuple[object, Tools]] = {}
 
 
 def known_tools(workspace_id: int) -> dict[str, ToolInfo]:
     """By full name. Connects to nothing."""
-    rows = {row.name: row for row in Toolset.objects.in_workspace(workspace_id).select_related("tool_list")}
-    rows.setdefault(STD, Toolset(name=STD))
-    return {tool.name: tool for row in rows.values() if row.sealed_entry.enabled for tool in tools_of(row).values()}
+    return {tool.name: tool for tool in catalogued_tools(workspace_id)}
 
 
-def tools_of(row: Toolset, *, with_unlisted: bool = False) -> dict[str, ToolInfo]:
-    """By short name. `with_unlisted` adds those that only the entry's own rules mention."""
-    entry = row.sealed_entry
-    mentioned = [*entry.policies, *entry.reads, *entry.idempotent] if with_unlisted else []
-    tools = {name: ToolInfo(name) for name in mentioned} | {tool.name: tool for tool in _offered_by(row)}
-    return {name: governed(tool, row.name, entry) for name, tool in tools.items()}
+def tools_of(row: Toolset) -> dict[str, ToolInfo]:
+    """By short name."""
+    return dict(catalogue_of(row))
 
 
-def _offered_by(row: Toolset) -> list[ToolInfo]:
-    if row.name == STD:
-        from providers.tools.std import std_tools
+def catalogued_tools(workspace_id: int) -> list[CataloguedTool]:
+    rows = list(Toolset.objects.in_workspace(workspace_id).annotate(asked_at=F("tool_list__asked_at")))
+    lists = [_under_rules(row, row.asked_at) for row in rows if row.sealed.get("enabled", True)]
+    if not any(row.name == STD for row in rows):
+        lists.append(_under_rules(Toolset(name=STD), None))
+    return [tool for tools in lists for tool in tools.values()]
 
-        tools = list(std_tools().values())
-    else:
-        stored = row.tool_list.tools if hasattr(row, "tool_list") else []
-        tools = [ToolInfo(**{**tool, "outcomes": tuple(tool["outcomes"])}) for tool in stored]
-    return [replace(tool, name=tool.name.partition("/")[2]) for tool in tools]
+
+def catalogue_of(row: Toolset, *, with_unlisted: bool = False) -> Tools:
+    """`with_unlisted` adds the tools that only the entry's own rules mention."""
+    asked_at = ToolList.objects.filter(pk=row.pk).values_list("asked_at", flat=True).first() if row.pk else None
+    tools = dict(_under_rules(row, asked_at))
+    if with_unlisted:
+        entry = row.sealed_entry
+        for name in {*entry.policies, *entry.reads, *entry.idempotent, *entry.tool_approvers} - set(tools):
+            tools[name] = governed(CataloguedTool(name), row.name, entry)
+    return tools
+
+
+def matching(tools: Iterable[CataloguedTool], search: str) -> list[CataloguedTool]:
+    """Those with every word in their name or description."""
+    words = search.casefold().split()
+    return [tool for tool in tools if all(word in f"{tool.name} {tool.description}".casefold() for word in words)]
+
+
+def store_tools(workspace_id: int, name: str, tools: Iterable[ToolInfo]) -> None:
+    """Writes only if the list has changed, and then tells whatever depends on the configuration."""
+    stored = [_as_stored(tool) for tool in tools]
+    digest = sha256(json.dumps([[each[key] for key in _SUMMED] for each in stored]).encode()).hexdigest()
+    row = Toolset.objects.in_workspace(workspace_id).filter(name=name).exclude(tool_list__digest=digest).first()
+    if row:
+        with transaction.atomic():
+            ToolList.objects.update_or_create({"tools": stored, "digest": digest}, toolset=row)
+            raise_config_revision(row)
+
+
+def _as_stored(tool: ToolInfo) -> JsonObject:
+    stored = {field: getattr(tool, field) for field in _STORED}
+    return stored | {"suggested_effect": getattr(tool, "suggested_effect", None), "schema_hash": schema_hash(tool)}
+
+
+def _from_stored(stored: JsonObject) -> CataloguedTool:
+    tool = CataloguedTool(**stored)
+    return replace(tool, name=tool.name.partition("/")[2], outcomes=tuple(tool.outcomes))
+
+
+def _under_rules(row: Toolset, asked_at: datetime | None) -> Tools:
+    key, cached = (row.name, row.sealed, asked_at), _governed.get(row.pk)
+    if cached is None or cached[0] != key:
+        offered, entry = _built_in() if row.name == STD else _offered_by(row, asked_at), row.sealed_entry
+        cached = _governed[row.pk] = (key, {tool.name: governed(tool, row.name, entry) for tool in offered})
+    return cached[1]
+
+
+def _offered_by(row: Toolset, asked_at: datetime | None) -> list[CataloguedTool]:
+    if row.pk not in _loaded or _loaded[row.pk][0] != asked_at:
+        stored = ToolList.objects.filter(pk=row.pk).values_list("tools", flat=True).first() or []
+        _loaded[row.pk] = (asked_at, [_from_stored(tool) for tool in stored])
+    return _loaded[row.pk][1]
+
+
+def _built_in() -> list[CataloguedTool]:
+    from providers.tools.std import std_tools
+
+    return [_from_stored(_as_stored(t) | {"policy": t.policy, "effect": t.effect}) for t in std_tools().values()]

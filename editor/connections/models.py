@@ -7,7 +7,7 @@ from django.db.models.signals import post_delete, post_save
 
 from editor.accounts.models import Workspace
 from editor.accounts.scoping import WorkspaceRow
-from editor.connections.sealing import UnreadableSecret, seal, unseal
+from editor.connections.sealing import SealedTextField, UnreadableSecret, seal, unseal
 from editor.fields import JsonTextField
 from providers.config.base import Entry
 from providers.config.entries import CredentialConfig
@@ -76,12 +76,31 @@ class ToolList(models.Model):
 
     toolset = models.OneToOneField(Toolset, models.CASCADE, primary_key=True, related_name="tool_list")
     tools = JsonTextField(default=list)
-    error = JsonTextField(null=True)
-    """Why the last attempt failed, in which case `tools` is from an earlier one."""
+    """Each with the hash of its schemas. They stay when a later attempt fails."""
+    digest = models.CharField(max_length=64, blank=True)
+    """Of all the tools, so that an unchanged list is not written again."""
+    resources = JsonTextField(default=list)
+    prompts = JsonTextField(default=list)
     asked_at = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:
         return f"Tools of {self.toolset}"
+
+
+class OAuthValue(models.Model):
+    """A toolset's tokens, its registration as a client, or a sign-in under way."""
+
+    toolset = models.ForeignKey(Toolset, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=128)
+    value = SealedTextField()
+    expires_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = "OAuth sign-in"
+        constraints = (models.UniqueConstraint(fields=("toolset", "key"), name="one_oauth_value_per_key"),)
+
+    def __str__(self) -> str:
+        return f"Sign-in of {self.toolset}"
 
 
 class Health(WorkspaceRow):
@@ -110,7 +129,7 @@ class Health(WorkspaceRow):
 ENTRY_ROWS: tuple[type[EntryRow], ...] = (Provider, ModelRole, Toolset, Credential)
 
 
-def _raise_config_revision(instance: EntryRow, **_: Any) -> None:
+def raise_config_revision(instance: EntryRow, **_: Any) -> None:
     Workspace.objects.filter(pk=instance.workspace_id).update(config_revision=models.F("config_revision") + 1)
 
 
@@ -120,5 +139,5 @@ def _forget_health(instance: EntryRow, **_: Any) -> None:
 
 for row_type in ENTRY_ROWS:
     post_delete.connect(_forget_health, sender=row_type)
-    post_save.connect(_raise_config_revision, sender=row_type)
-    post_delete.connect(_raise_config_revision, sender=row_type)
+    post_save.connect(raise_config_revision, sender=row_type)
+    post_delete.connect(raise_config_revision, sender=row_type)

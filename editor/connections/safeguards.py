@@ -28,7 +28,7 @@ def unmasked(entry: E, stored: Entry | None) -> E:
 
 def require_no_operator(entry: Entry, stored: Entry | None) -> None:
     """Refuses what would let a workspace's admin run code on the server or read its environment."""
-    if isinstance(entry, ToolsetConfig) and isinstance(stored, ToolsetConfig) and entry.provider == stored.provider:
+    if isinstance(entry, ToolsetConfig) and isinstance(stored, ToolsetConfig) and entry.has_provider_of(stored):
         entry = entry.model_copy(update={"provider": None})
     if isinstance(entry, ToolsetConfig) and entry.is_local:
         raise ValidationError("Only the server's operator may set up local commands, Python modules and files.")

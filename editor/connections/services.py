@@ -3,6 +3,7 @@ import logging
 from django.db import transaction
 
 from editor.accounts.models import DEFAULT_WORKSPACE, Workspace
+from editor.connections.exporting import with_stored_secrets
 from editor.connections.models import ENTRY_ROWS, EntryRow, ModelRole, Provider
 from editor.connections.sealing import UnreadableSecret
 from editor.problems import Refusal
@@ -69,6 +70,7 @@ def apply_config(workspace_id: int, config: Config) -> dict[str, dict[str, str]]
 
 def _store(row_type: type[EntryRow], workspace_id: int, name: str, entry: Entry) -> str:
     row = row_type.objects.in_workspace(workspace_id).filter(name=name).first()
+    entry = with_stored_secrets(entry, row) if row else entry
     if row and row.holds(entry):
         return "unchanged"
     change = "updated" if row else "created"

@@ -1,3 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from editor.admin.site import site
+from editor.connections import signing_in
+
+urlpatterns = [path(signing_in.CALLBACK.format(issuer_hash="<issuer_hash>"), site.admin_view(signing_in.callback))]

@@ -8,23 +8,25 @@ from providers.config.base import Entry, Name, Text
 from providers.config.models import ModelConfig, ProviderConfig
 from providers.config.toolsets import STD, WORKFLOW, ToolsetConfig
 
+FIELDS_BY_CREDENTIAL = {"bearer": ["token"], "basic": ["username", "password"], "header": ["header", "value"]}
+
 
 class CredentialConfig(Entry):
     """What an `http` node's `auth` names. It is sent only to `hosts`."""
 
     type: Literal["bearer", "basic", "header"]
-    hosts: tuple[Text, ...] = Field(min_length=1)
+    hosts: tuple[Text, ...] = Field(min_length=1, description="It is sent only to these: host for HTTPS, or host:port.")
     token: Text | None = None
     username: Text | None = None
     password: str | None = None
-    header: Text | None = None
+    header: Text | None = Field(None, description="Such as X-Api-Key.")
     value: Text | None = None
 
     secret_fields = ("token", "password", "value")
 
     @model_validator(mode="after")
     def _has_the_fields_of_its_type(self) -> Self:
-        needs = {"bearer": ["token"], "basic": ["username", "password"], "header": ["header", "value"]}[self.type]
+        needs = FIELDS_BY_CREDENTIAL[self.type]
         given = {name for name, value in self if value is not None} - {"type", "hosts"}
         if given != set(needs):
             raise ValueError(f"a {self.type} credential takes hosts, {' and '.join(needs)}, and nothing else")

@@ -68,7 +68,9 @@ class _SectionFile:
         data = {} if self.parsed.data is None else self.parsed.data
         self._check_top(data)
         try:
-            return Config.model_validate({self.section: data.get(self.section)})
+            return Config.model_validate(
+                {self.section: data.get(self.section)}, context={"workspace": self.file.parent}
+            )
         except ValidationError as error:
             raise ConfigError([self._describe(detail) for detail in error.errors()]) from None
 

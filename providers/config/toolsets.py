@@ -99,6 +99,9 @@ class PythonModule(Entry):
         None, title="Reload on change", description="By default only under flowyard serve, not on separate workers."
     )
 
+    def is_reloaded(self, *, by_default: bool) -> bool:
+        return by_default if self.reload is None else self.reload
+
 
 class ClientCredentials(Entry):
     client_id: Text = Field(title="OAuth client ID", description="For the client credentials grant.")
@@ -152,6 +155,9 @@ class ToolsetConfig(Entry):
     approvers: tuple[str, ...] = ()
     tool_approvers: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """For single tools, in place of `approvers`."""
+
+    def has_provider_of(self, other: "ToolsetConfig") -> bool:
+        return self.model_dump(include={"provider"}) == other.model_dump(include={"provider"})
 
     @property
     def is_local(self) -> bool:

@@ -30,7 +30,11 @@ class GuardedHttp:
         try:
             answer = await self.fetch(request, covers, "permissions.hosts", MOST_RESPONSE_BYTES)
         except CallError as error:
+            if request.auth and getattr(error, "status", None) in (401, 403):
+                self._current.report("credentials", request.auth, error)
             raise self._current.redactor.error(error) from None
+        if request.auth:
+            self._current.report("credentials", request.auth)
         response: HttpResponse = self._current.redactor.value(answer.as_json())
         return response
 

@@ -15,6 +15,6 @@ class Hosting:
     token_store: "Callable[[str], OAuthStore] | None" = None
     """Gives the place for a toolset's OAuth tokens. Without it they are kept in memory."""
     on_listing: Callable[[str, list[ToolInfo]], None] = lambda toolset, tools: None
-    """Hears each list of tools as its source gave it, redacted. It must not block."""
+    """Hears each list of tools that is fetched, redacted. It must not block."""
     reloads: bool = False
     """Whether Python toolsets follow their files, unless they say otherwise."""

@@ -18,7 +18,7 @@ class PythonSource(Source):
     def __init__(self, name: str, config: PythonModule, reloads_by_default: bool) -> None:
         super().__init__(name)
         self._config = config
-        self._reloads = reloads_by_default if config.reload is None else config.reload
+        self._reloads = config.is_reloaded(by_default=reloads_by_default)
         self._functions: dict[str, FunctionTool] | None = None
         self._folder: Folder | None = None
         self._generation = 0

@@ -72,7 +72,7 @@ class Toolset:
         self._listed_at = monotonic()
         self.govern(self.config)
         if not self._is_retired:
-            self._hosting.on_listing(self.name, self._listed)
+            self._hosting.on_listing(self.name, list(self._governed.values()))
 
     async def _watched(self, request: Awaitable[T]) -> T:
         try:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from providers.config.toolsets import STD, OpenApi, PythonModule, ToolsetConfig
 from providers.current import Current
 from providers.http.client import GuardedHttp
+from providers.mail.threads import FindThread
 from providers.tools.hosting import Hosting
 from providers.tools.mcp.source import McpSource
 from providers.tools.openapi.source import OpenApiSource
@@ -21,7 +22,8 @@ from runtime.ports import ToolContext, ToolInfo, ToolResult, Tools
 
 
 class Toolsets:
-    def __init__(self, current: Current, http: GuardedHttp, hosting: Hosting) -> None:
+    def __init__(self, current: Current, http: GuardedHttp, hosting: Hosting, find_thread: FindThread) -> None:
+        self._find_thread = find_thread
         self._hosting = hosting
         self._current = current
         self._http = http
@@ -30,7 +32,7 @@ class Toolsets:
         self._std_tools: dict[str, ToolInfo] | None = None
 
     def with_memory(self, memory: Memory) -> Tools:
-        return _WithMemory(self, Std(memory, self._http, lambda name: self._toolset(name).source))
+        return _WithMemory(self, Std(memory, self._http, lambda name: self._toolset(name).source, self._find_thread))
 
     async def describe(self, name: str) -> ToolInfo | None:
         toolset, _, tool = name.partition("/")
@@ -63,7 +65,7 @@ class Toolsets:
         self._retired = [source for source in self._retired if source.is_open]
         for name, toolset in list(self._in_use.items()):
             config = self._current.config.toolsets.get(name)
-            if config and config.enabled and config.provider == toolset.config.provider:
+            if config and config.enabled and config.has_provider_of(toolset.config):
                 toolset.govern(config)
             else:
                 self._in_use.pop(name).retire()

@@ -3,25 +3,25 @@ from typing import Any
 from django import forms
 
 from editor.connections.forms.entry import EntryForm
-from editor.connections.forms.fields import LinesField, SecretField
+from editor.connections.forms.generated import fields_of
+from providers.config.entries import FIELDS_BY_CREDENTIAL, CredentialConfig
 from runtime.language.data import JsonObject
 
-FIELDS_BY_TYPE = {"bearer": ("token",), "basic": ("username", "password"), "header": ("header", "value")}
+_FIELDS = fields_of(CredentialConfig)
 
 
 class CredentialForm(EntryForm):
     type = forms.ChoiceField(
         choices=[("bearer", "Bearer token"), ("basic", "Username and password"), ("header", "Custom header")]
     )
-    hosts = LinesField(required=True, help_text="It is sent only to these, one host or host:port on each line.")
-    token = SecretField()
-    username = forms.CharField(required=False)
-    password = SecretField()
-    header = forms.CharField(required=False, help_text="Such as X-Api-Key.")
-    value = SecretField()
 
-    places = {name: name for name in ("type", "hosts", "token", "username", "password", "header", "value")}
+    places = {name: name for name in _FIELDS}
     destination = "hosts"
 
     def data_of(self, values: dict[str, Any]) -> JsonObject:
-        return super().data_of({name: values[name] for name in ("type", "hosts", *FIELDS_BY_TYPE[values["type"]])})
+        return super().data_of(
+            {name: values[name] for name in ("type", "hosts", *FIELDS_BY_CREDENTIAL[values["type"]])}
+        )
+
+
+CredentialForm.declared_fields = _FIELDS | CredentialForm.declared_fields

@@ -49,6 +49,13 @@ class EntryForm(RequestForm):
                 reduce(lambda inner, parent: inner.setdefault(parent, {}), parents, data)[key] = values[name]
         return data
 
+    def fields_in_use(self) -> list[str]:
+        """Where a mistake can be shown."""
+        return [name for name in self.places if name in self.fields]
+
+    def has_moved(self) -> bool:
+        return bool(self.destination and self.cleaned_data[self.destination] != self.initial.get(self.destination))
+
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         if type(self.instance).objects.visible_to(self.request.actor).filter(name=name).exists():
@@ -78,14 +85,16 @@ class EntryForm(RequestForm):
     def _explain(self, found: Mapping[str, Any]) -> tuple[str | None, str]:
         if found["loc"][-1] == "[key]":
             return "name", "A name is made of letters, digits, dots, dashes and underscores."
-        fields = (name for name, place in self.places.items() if place.split(".")[-1] == found["loc"][-1])
-        message = found["msg"].removeprefix("Value error, ")
-        return next(fields, None), f"{message[0].upper()}{message[1:]}."
+        keys = [key for key in found["loc"] if isinstance(key, str)]
+        fields = (name for name in self.fields_in_use() if self.places[name].split(".")[-1] == keys[-1])
+        message = "this field is required" if found["type"] == "missing" else found["msg"].removeprefix("Value error, ")
+        if (field := next(fields, None)) is None and found["type"] == "missing":
+            message = f"{keys[-1]} is required"
+        return field, f"{message[0].upper()}{message[1:]}."
 
     def _keep_secrets_from_travelling(self, typed: Entry) -> None:
         """Otherwise an admin could read a secret by pointing its entry at a server of their own."""
-        moved = self.destination and self.cleaned_data[self.destination] != self.initial.get(self.destination)
-        if moved and MASK in secrets_of(typed).values():
+        if self.has_moved() and MASK in secrets_of(typed).values():
             raise forms.ValidationError("The address has changed, so enter its secrets again.")
 
 

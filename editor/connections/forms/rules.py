@@ -1,48 +1,38 @@
-"""A table with a policy and an effect for each of a toolset's tools."""
+"""The table of a toolset's tools, as it is sent back."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
 
-from django import forms
-from unfold.widgets import UnfoldAdminSelectWidget
+from django.core.exceptions import BadRequest
 
-POLICIES = {"allow": "Allow", "ask": "Ask a person", "deny": "Deny"}
-EFFECTS = {"write": "Writes", "idempotent": "Writes, safe to repeat", "read": "Only reads"}
-_COLUMNS = {"policy": POLICIES, "effect": EFFECTS}
+from editor.connections.catalogue import CataloguedTool
+from editor.connections.rules import Changes
+from runtime.language.data import JsonObject
 
-Rules = dict[str, dict[str, str]]
-"""By tool name, its policy and effect."""
-
-
-class RulesWidget(forms.Widget):
-    template_name = "connections/rules.html"
-    descriptions: Mapping[str, str] = {}
-    """By tool name. These are the table's rows."""
-
-    def get_context(self, name: str, value: Rules | None, attrs: Any) -> dict[str, Any]:
-        rows = [
-            {
-                "name": tool,
-                "description": self.descriptions.get(tool, ""),
-                "selects": [_select(name, tool, column, rule[column]) for column in _COLUMNS],
-            }
-            for tool, rule in (value or {}).items()
-        ]
-        return {"rows": rows}
-
-    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Rules:
-        sent = (tool for tool in self.descriptions if f"{name}-policy-{tool}" in data)
-        return {tool: {column: data.get(f"{name}-{column}-{tool}", "") for column in _COLUMNS} for tool in sent}
+POLICIES = {"allow": "Allow", "ask": "Ask", "deny": "Deny"}
+EFFECTS = {"write": "Writes", "idempotent": "Idempotent", "read": "Read-only"}
+_CHOICES = {"policy": POLICIES, "effect": EFFECTS}
 
 
-def _select(name: str, tool: str, column: str, value: str) -> str:
-    widget = UnfoldAdminSelectWidget(attrs={"aria-label": f"{column} of {tool}"}, choices=[*_COLUMNS[column].items()])
-    return widget.render(f"{name}-{column}-{tool}", value)
+def edited_rules(sent: Mapping[str, str], tools: Iterable[str]) -> Changes:
+    """Only what differs from what the page showed, so that a forgotten tab does not undo a colleague's `deny`."""
+    changes: dict[str, JsonObject] = {}
+    for tool in tools:
+        for column in ("policy", "effect", "approvers"):
+            value = sent.get(f"{column}:{tool}")
+            if value is not None and value != sent.get(f"was-{column}:{tool}"):
+                changes.setdefault(tool, {})[column] = _cleaned(column, value)
+    return changes
 
 
-class RulesField(forms.Field):
-    widget = RulesWidget
+def bulk_rules(action: str, tools: Mapping[str, CataloguedTool]) -> Changes:
+    if action == "suggested":
+        return {name: {"effect": tool.suggested_effect} for name, tool in tools.items() if tool.suggested_effect}
+    return {name: {"policy": _cleaned("policy", action)} for name in tools}
 
-    def validate(self, value: Rules) -> None:
-        if any(rule[column] not in choices for rule in value.values() for column, choices in _COLUMNS.items()):
-            raise forms.ValidationError("Choose a policy and an effect for each tool.")
+
+def _cleaned(column: str, value: str) -> str | list[str]:
+    if column == "approvers":
+        return [name.strip() for name in value.split(",") if name.strip()]
+    if value not in _CHOICES[column]:
+        raise BadRequest(f"That is not a {column}.")
+    return value

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 
 from django.conf import settings
 
 from editor.connections.health import HealthWriter
+from editor.connections.opening import CatalogueWriter, hosting_for
 from editor.connections.services import workspace_config
 from editor.database import in_database
 from editor.files.services import read_file
@@ -28,6 +30,7 @@ class WorkspaceConnections:
                     settings.ALLOWED_NETWORKS,
                     read_file=lambda file_id: asyncio.to_thread(read_file, workspace_id, file_id),
                     on_health=HealthWriter(workspace_id).hear,
+                    hosting=replace(hosting_for(workspace_id), on_listing=CatalogueWriter(workspace_id).hear),
                 )
             elif self._revisions[workspace_id] < revision:
                 self._connections[workspace_id].reconfigure(config)

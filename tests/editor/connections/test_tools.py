@@ -60,8 +60,8 @@ def test_saving_in_the_admin_lists_the_tools_or_says_why_not(transactional_db, o
     broken = operator.post(
         "/admin/connections/toolset/add/", {**form, "name": "calendar", "command": "nope"}, follow=True
     )
-    assert "could not be listed" in broken.text
+    assert "there is no such program" in broken.text
 
     page = f"/admin/connections/toolset/{Toolset.objects.get().pk}/change/"
     operator.post(page, {**form, "command": "python"})
-    assert 'name="rules-policy-create_event"' in operator.get(page).text
+    assert 'name="policy:create_event"' in operator.get("/admin/connections/toolset/tools/calendar/").text
