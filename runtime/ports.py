@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NotRequired, Protocol, TypedDict
 
+from runtime.errors import CallError
 from runtime.language.data import Json, JsonObject
 
 Policy = Literal["allow", "ask", "deny"]
@@ -73,6 +74,7 @@ class ToolCall(TypedDict):
 class Message(TypedDict):
     role: Literal["system", "user", "assistant", "tool"]
     content: str
+    attachments: NotRequired[list[FileReference]]
     toolCalls: NotRequired[list[ToolCall]]
     callId: NotRequired[str]
     name: NotRequired[str]
@@ -103,6 +105,8 @@ class ModelRequest:
     tools: list[OfferedTool] = field(default_factory=list)
     reply_schema: JsonObject | None = None
     """Asks for the reply's content as JSON text. The engine validates it."""
+    seconds: float = 300
+    """Until the engine gives up, which retries and fallbacks must fit into."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +114,16 @@ class ModelReply:
     message: Message
     usage: Usage
     model: str
+    facts: JsonObject = field(default_factory=dict)
+    """The `provider` and `role` that answered, and `estimated` if the provider counted no tokens."""
+
+
+class ModelError(CallError):
+    """A failed call may have cost something all the same."""
+
+    def __init__(self, message: str, usage: Usage) -> None:
+        super().__init__("model", message)
+        self.usage = usage
 
 
 class Models(Protocol):

@@ -1,7 +1,7 @@
 """The work that a step hands off, and how each kind is sent through the ports."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from runtime.language.data import Json, JsonObject
@@ -56,8 +56,8 @@ class ModelJob(Job):
         return {"role": self.request.role, "tools": [tool.name for tool in self.request.tools]}
 
     async def send(self, outside: Outside, on_text: OnText, seconds: float) -> JsonObject:
-        reply = await outside.models.complete(self.request, on_text)
-        return {"result": {"message": reply.message, "model": reply.model}, "usage": reply.usage}
+        reply = await outside.models.complete(replace(self.request, seconds=seconds), on_text)
+        return {"result": {"message": reply.message, "model": reply.model, **reply.facts}, "usage": reply.usage}
 
 
 @dataclass(slots=True)

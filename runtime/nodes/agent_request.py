@@ -6,7 +6,7 @@ from runtime.language.data import Json
 from runtime.language.schema_shapes import shape_of
 from runtime.language.shapes import MAP, NULL, NUMBER, TEXT, list_of, one_of, record
 from runtime.nodes.agent import turns
-from runtime.nodes.agent.history import HISTORY_SHAPE
+from runtime.nodes.agent.history import ATTACHMENTS_SHAPE, HISTORY_SHAPE
 from runtime.nodes.agent.offers import default_tools
 from runtime.nodes.base import Finished, Node, Routes
 from runtime.nodes.fields import JsonSchema, Name, Part, Value
@@ -38,6 +38,7 @@ class AgentRequest(Node):
     prompt: Value = Field(
         None, description="The system prompt.", json_schema_extra={"x-value": True, "x-editor": "prompt"}
     )
+    attachments: Value = Field(None, description="A file, or a list of files, to send with the input.")
     history: Value = Field(None, description="Earlier messages, such as another agent step's output.messages.")
     max_history: int = Field(100, ge=0, strict=True, description="Oldest turns of history go past this many messages.")
     tools: list[str] | None = Field(None, description="By default every permitted tool but std's.")
@@ -55,6 +56,9 @@ class AgentRequest(Node):
     def check(self, probe: "Probe") -> None:
         if self.history is not None:
             probe.require(probe.value(self.history, "history"), HISTORY_SHAPE, '"history"', "history")
+        if self.attachments is not None:
+            attached = probe.value(self.attachments, "attachments")
+            probe.require(attached, ATTACHMENTS_SHAPE, '"attachments"', "attachments")
         tools = default_tools(self, probe.workflow.permissions.tools) if self.tools is None else []
         for index, name in enumerate(self.tools or ()):
             tools += probe.permitted(one_of([name]), "tools", index)

@@ -30,6 +30,9 @@ def run(
     given: Annotated[
         str, typer.Option("--input", metavar="JSON", help="The input; @FILE reads it from a file.")
     ] = "{}",
+    attach: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=PATH", help="Put a file in this field of the input. Repeatable.")
+    ] = None,
     config: ConfigFolder = None,
     wait: Annotated[float, typer.Option(min=0, help="Wait for timers that are due within this many seconds.")] = 60,
     as_json: JsonFlag = False,
@@ -37,7 +40,7 @@ def run(
     """Run a workflow in memory, asking on the terminal. Exit 0: completed; 1: failed or refused; 3: left waiting."""
     from editor.cli.local.running import run_file
 
-    raise typer.Exit(run_file(file, given, config, wait=wait, as_json=as_json))
+    raise typer.Exit(run_file(file, given, config, attach=attach or [], wait=wait, as_json=as_json))
 
 
 def run_test_files(

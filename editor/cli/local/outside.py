@@ -11,6 +11,7 @@ from providers.config.entries import Config
 from providers.config.environment import config_from_environment
 from providers.config.files import ConfigError, load_config
 from providers.connections import Connections
+from providers.files import ReadFile, no_files
 from providers.tools.std import std_tools
 from runtime.errors import CallError
 from runtime.ports import ToolInfo
@@ -24,9 +25,10 @@ def read_config(folder: Path | None) -> Config:
 
 
 @asynccontextmanager
-async def connected(config: Config) -> AsyncIterator[Connections]:
+async def connected(config: Config, read_file: ReadFile = no_files) -> AsyncIterator[Connections]:
+    networks = os.environ.get("FLOWYARD_ALLOWED_NETWORKS", "").replace(",", " ").split()
     try:
-        connections = Connections(config, os.environ.get("FLOWYARD_ALLOWED_NETWORKS", "").replace(",", " ").split())
+        connections = Connections(config, networks, read_file=read_file)
     except ValueError as error:
         raise CommandError("settings", f"FLOWYARD_ALLOWED_NETWORKS: {error}. List ranges such as 10.0.0.0/8.") from None
     try:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
+from editor.cli.local.attaching import Attached
 from editor.cli.local.checking import Found, error_count, print_problems, problems_as_json, problems_in
 from editor.cli.local.outside import connected, read_config
 from editor.cli.local.progress import show_progress
@@ -28,10 +29,12 @@ from runtime.times import epoch
 EXIT_CODES = {"completed": 0, "waiting": 3}
 
 
-def run_file(file: Path, given: str, config: Path | None, *, wait: float, as_json: bool) -> int:
+def run_file(file: Path, given: str, config: Path | None, *, attach: list[str], wait: float, as_json: bool) -> int:
     family, loaded = Family.of(read_source(file)), read_config(config)
     # Not `asyncio.run`: it puts off Ctrl-C until the next await, and a prompt has none.
-    run = asyncio.new_event_loop().run_until_complete(_run(family, _read_input(given), loaded, wait, as_json))
+    run = asyncio.new_event_loop().run_until_complete(
+        _run(family, _read_input(given), Attached(attach), loaded, wait, as_json)
+    )
     if run["error"]:
         errors.print(line((f"Failed with {run['error']['code']}: ", "bold red"), run["error"]["message"]))
     print(json.dumps(run, indent=2))
@@ -47,15 +50,15 @@ def _read_input(given: str) -> Json:
         ) from None
 
 
-async def _run(family: Family, given: Json, config: Config, wait: float, is_quiet: bool) -> JsonObject:
-    async with connected(config) as connections:
+async def _run(family: Family, given: Json, files: Attached, config: Config, wait: float, is_quiet: bool) -> JsonObject:
+    async with connected(config, files.read) as connections:
         found = await problems_in(family, config, connections)
         if error_count(found):
             print_problems(errors, found)
             return _refused("invalid-workflow", "The workflow has errors, so nothing ran.", found)
         plan = family.plan()
         try:
-            given = plan.root.accept_input(given)
+            given = plan.root.accept_input(files.added_to(given, plan.root.workflow.input_schema))
         except StepError as error:
             return _refused(error.code, error.message, [])
         setup = RunSetup(str(uuid4()), given, {"user": getpass.getuser()}, "cli")

@@ -5,6 +5,15 @@ from runtime.language.data import Json, JsonObject
 from runtime.language.values import as_text
 from runtime.ports import Message
 
+_FILE: JsonObject = {
+    "required": ["fileId", "name", "mediaType"],
+    "properties": {key: {"type": "string"} for key in ("fileId", "name", "mediaType")},
+}
+ATTACHMENTS_SHAPE: JsonObject = {
+    "type": ["object", "array", "null"],
+    "items": {"type": ["object", "null"], **_FILE},
+    **_FILE,
+}
 HISTORY_SHAPE: JsonObject = {
     "type": ["array", "null"],
     "items": {
@@ -12,11 +21,21 @@ HISTORY_SHAPE: JsonObject = {
         "required": ["role"],
         "properties": {
             "role": {"enum": ["system", "user", "assistant", "tool"]},
+            "attachments": {"type": "array", "items": {"type": "object", **_FILE}},
             "toolCalls": {"type": "array", "items": {"type": "object", "required": ["id", "name", "arguments"]}},
         },
     },
 }
 NO_RESULT = {"isError": True, "message": "This call was never made."}
+
+
+def opening_messages(given: Json, attached: Json) -> list[Message]:
+    """Nulls are passed over, so that an optional upload needs no condition."""
+    files = [file for file in (attached if isinstance(attached, list) else [attached]) if file is not None]
+    message = Message(role="user", content="" if given is None else as_text(given))
+    if files:
+        message["attachments"] = files
+    return [message] if files or given is not None else []
 
 
 def trim_history(history: list[Json], most: int) -> list[Message]:

@@ -12,7 +12,7 @@ from runtime.errors import StepError
 from runtime.language.data import Json, JsonObject
 from runtime.language.schemas import schema_for
 from runtime.language.values import as_text, plain
-from runtime.nodes.agent.history import HISTORY_SHAPE, trim_history
+from runtime.nodes.agent.history import ATTACHMENTS_SHAPE, HISTORY_SHAPE, opening_messages, trim_history
 from runtime.nodes.agent.offers import ASK_USER, offered_tools, permitted_by_alias
 from runtime.nodes.base import Finished
 from runtime.ports import ModelRequest, ToolCall
@@ -54,13 +54,14 @@ def converse(node: "AgentRequest", step: StepContext) -> Finished:
 
 
 def _begin(node: "AgentRequest", step: StepContext) -> NoReturn:
-    prompt, history = step.evaluate(node.prompt), step.evaluate(node.history)
+    prompt, history, attached = map(step.evaluate, (node.prompt, node.history, node.attachments))
+    step.require(ATTACHMENTS_SHAPE, attached, "invalid-input", "attachments")
     step.require(HISTORY_SHAPE, history, "invalid-input", "history")
     step.emit(
         "conversation.started",
         prompt=None if prompt is None else as_text(prompt),
         history=trim_history(history or [], node.max_history),
-        messages=[] if step.input is None else [{"role": "user", "content": as_text(step.input)}],
+        messages=opening_messages(step.input, attached),
     )
 
 
