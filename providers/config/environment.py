@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from providers.config.base import Entry
 from providers.config.entries import Config
-from providers.config.models import ModelConfig, ModelOptions, ProviderConfig, ProviderSettings
+from providers.config.models import ModelConfig, ModelOptions, ProviderConfig
 from runtime.errors import CallError
 from runtime.language.data import Json
 
@@ -29,8 +29,10 @@ def resolved(entry: E, *, owner: str, code: str) -> E:
         match value:
             case str():
                 return REFERENCE.sub(variable, value)
-            case tuple():
-                return tuple(map(fill, value))
+            case tuple() | list():
+                return type(value)(map(fill, value))
+            case Entry():
+                return resolved(value, owner=owner, code=code)
             case dict():
                 return {key: fill(item) for key, item in value.items()}
         return value
@@ -45,7 +47,8 @@ def config_from_environment() -> Config:
     if not references:
         return Config()
     options = ModelOptions(model=os.environ.get("OPENAI_MODEL") or DEFAULT_MODEL)
+    kind = "openai-compatible" if "base_url" in references else "openai"
     return Config(
-        providers={"openai": ProviderConfig(config=ProviderSettings.model_validate(references))},
+        providers={"openai": ProviderConfig.model_validate({"type": kind, "config": references})},
         models={"general": ModelConfig(provider="openai", config=options)},
     )

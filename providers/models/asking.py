@@ -1,11 +1,14 @@
-"""How tools and a reply schema are put to a model."""
+"""How settings, tools and a reply schema are put to a model."""
 
 import json
+from typing import cast
 
-from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
+from providers.config.models import ModelOptions
 from runtime.ports import ModelRequest, OfferedTool
 
 
@@ -19,14 +22,25 @@ def instructions(request: ModelRequest) -> str | None:
     return f"{request.prompt}\n\n{rule}" if request.prompt else rule
 
 
-def parameters(request: ModelRequest, enforce_schema: bool) -> ModelRequestParameters:
+def settings(options: ModelOptions, model: Model) -> ModelSettings:
+    effort = options.reasoning_effort
+    chosen = {
+        "temperature": options.temperature,
+        "max_tokens": options.max_tokens,
+        "thinking": False if effort == "none" else effort,
+        "extra_body": dict(options.extra_body) or None,
+    }
+    sent = {key: value for key, value in chosen.items() if value is not None and key not in model.unsupported_settings}
+    return cast(ModelSettings, sent)
+
+
+def parameters(request: ModelRequest, model: Model, *, enforce_schema: bool) -> ModelRequestParameters:
     tools = [_definition(tool) for tool in request.tools]
     schema = request.reply_schema
-    # The API takes only an object at the top.
-    if not (enforce_schema and schema and schema.get("type") == "object"):
+    if not (enforce_schema and schema):
         return ModelRequestParameters(function_tools=tools)
-    # Strict mode would rewrite the schema: every property required, and no others allowed.
-    reply = OutputObjectDefinition(schema, name="reply", strict=False)
+    # OpenAI's strict mode would make every property required. Anthropic has no other mode, and leaves them optional.
+    reply = OutputObjectDefinition(schema, name="reply", strict=model.system == "anthropic")
     return ModelRequestParameters(function_tools=tools, output_mode="native", output_object=reply)
 
 

@@ -1,45 +1,118 @@
-"""A model's failures in plain words, each with what to do about it."""
+"""A model's failures: what kind each is, whether trying again may help, and what to do about it in plain words."""
 
-from pydantic_ai import exceptions as errors
-from pydantic_ai.messages import ModelResponse
+import re
+import ssl
+from dataclasses import dataclass
+from typing import Literal
 
-from providers.config.models import ModelOptions, ProviderSettings
 from runtime.errors import CallError
 
-TRY_AGAIN = "Give the node a `retry`, or the role a `fallback`."
-FIXES: list[tuple[type[Exception], str]] = [
-    (errors.ModelAuthenticationError, "Check the provider's apiKey."),
-    (errors.ModelQuotaExceededError, "Add credit to the account, or give the role a `fallback`."),
-    (errors.ModelContextWindowExceededError, "Send less input or history, or use a model with a larger context."),
-    (errors.ModelNotFoundError, "Check the role's model name."),
-    (errors.ModelRequestRejectedError, "Check the role's settings, and that the model supports what the node asks."),
+Kind = Literal[
+    "key", "quota", "busy", "model", "address", "unreachable", "server", "too-long", "rejected", "reply", "setup"
 ]
+PASSING: tuple[Kind, ...] = ("busy", "unreachable", "server")
+NOT_THE_PROVIDERS: tuple[Kind, ...] = ("model", "too-long", "rejected", "reply")
+
+HEADLINES: dict[Kind, str] = {
+    "key": "did not accept the API key",
+    "quota": "says that the account is out of credit or quota",
+    "busy": "is limiting the rate of calls",
+    "model": "does not have that model",
+    "address": "has no model API at its address",
+    "server": "gave no usable reply",
+    "too-long": "says that the request is too long",
+    "rejected": "refused the request",
+}
+FIXES: dict[Kind, str] = {
+    "key": "Check the key, and that it may use this model.",
+    "quota": "Add credit to the account, or give the role a `fallback`.",
+    "busy": "Limit the provider's calls at once, or give the role a `fallback`.",
+    "model": "Check the model name.",
+    "address": "Check the base URL.",
+    "unreachable": "Check the address, and that the server is running.",
+    "server": "Give the role more `retries` or a `fallback`.",
+    "too-long": "Send less input or history, or use a model with a larger context.",
+    "rejected": "Check the role's settings, and that the model supports what the node asks.",
+}
+_BAD_KEY = re.compile(r"api.?key.{0,12}(not valid|invalid|expired)|(invalid|incorrect).{0,3}api.?key", re.I)
+_NO_CREDIT = re.compile(r"insufficient.(quota|balance|credit|funds)|credit.balance|billing_|spend.limit|PerDay", re.I)
+_TOO_LONG = re.compile(r"context.(length|size|window)|(prompt|input) is too long|input token count", re.I)
+_NO_MODEL = re.compile(
+    r"model_not_found|(model|deployment).{0,120}(not.?found|not exist)|(unknown|invalid|valid) model", re.I
+)
 
 
-def explain(error: Exception, provider: str, settings: ProviderSettings, options: ModelOptions) -> str:
-    who = f'Provider "{provider}"'
-    if isinstance(error, errors.ModelHTTPError):
-        return f"{who} answered {error.status_code} for {options.model}: {_said(error.body)}. {_fix(error)}"
-    if isinstance(error, errors.ModelConnectionError) and error.phase == "connect":
-        return f"{who} could not be reached at {settings.base_url}. Check its baseUrl, and that the server is running."
-    return f"{who} gave no usable reply from {options.model}: {_said(str(error) or repr(error))}. {_fix(error)}"
+class Failure(CallError):
+    def __init__(self, kind: Kind, message: str, retry_after: float | None = None) -> None:
+        super().__init__("model", message)
+        self.kind, self.retry_after = kind, retry_after
 
 
-def check_complete(response: ModelResponse, options: ModelOptions) -> None:
-    """Half a reply must not flow on as if it were whole."""
-    if response.finish_reason == "length":
-        fix = "Raise the role's maxTokens or the server's context size, or ask for less."
-        raise CallError("model", f"{options.model} ran out of tokens before it finished. {fix}")
-    if response.finish_reason == "content_filter":
-        reason = (response.provider_details or {}).get("refusal", "stopped by its content filter")
-        raise CallError("model", f"{options.model} refused to reply: {_said(reason)}. Change the prompt or the input.")
+@dataclass(frozen=True, slots=True)
+class Callee:
+    """Who a failure is told of."""
+
+    provider: str
+    address: str | None = None
+    model: str | None = None
+
+    def failure(self, kind: Kind, said: str, status: int | None = None, retry_after: float | None = None) -> Failure:
+        about = ", ".join(str(fact) for fact in (self.model, status and f"HTTP {status}") if fact)
+        headline = HEADLINES.get(kind, "could not be reached")
+        if self.address and kind in ("address", "unreachable"):
+            headline = f"{headline.removesuffix(' at its address')} at {self.address}"
+        cause = f"{headline} ({about})" if about else headline
+        return Failure(kind, f'Provider "{self.provider}" {cause}: {said}. {FIXES[kind]}', retry_after)
+
+    def explain(self, error: Exception) -> Failure:
+        import httpx2
+        from pydantic_ai import exceptions as library
+
+        from providers.models.refusals import NotAnApi, Refused, refusal_of
+
+        match error:
+            case Failure():
+                return error
+            case httpx2.HTTPStatusError():
+                return self.explain(refusal_of(error.response))
+            case Refused():
+                kind = _kind_of(error.status, str(error.body))
+                return self.failure(kind, error.said, error.status, error.retry_after)
+            case library.ModelHTTPError():
+                return self.explain(Refused(error.status_code, error.body, error.retry_after))
+            case NotAnApi() | httpx2.InvalidURL() | httpx2.UnsupportedProtocol():
+                return self.failure("address", str(error) or "what answered is something else, such as a web page")
+            case httpx2.ConnectError() | httpx2.ConnectTimeout() | library.ModelConnectionError(phase="connect"):
+                return self.failure("unreachable", _why_unreachable(error))
+            case httpx2.LocalProtocolError() | UnicodeEncodeError():
+                return self.failure("key", "the key or a header has a character that cannot be sent")
+            case library.ModelRequestRejectedError() | library.UserError() | NotImplementedError():
+                return self.failure("rejected", str(error).rstrip("."))
+        return self.failure("server", (str(error) or type(error).__name__).rstrip("."))
 
 
-def _fix(error: Exception) -> str:
-    if isinstance(error, errors.ModelHTTPError) and error.status_code == 404:
-        return "Check the role's model name, and the provider's baseUrl, which usually ends in /v1."
-    return next((fix for kind, fix in FIXES if isinstance(error, kind)), TRY_AGAIN)
+def _kind_of(status: int | None, body: str) -> Kind:
+    if status == 402 or _NO_CREDIT.search(body):
+        return "quota"
+    if status == 429:
+        return "busy"
+    if status in (401, 403) or _BAD_KEY.search(body):
+        return "key"
+    if status == 413 or _TOO_LONG.search(body):
+        return "too-long"
+    if status is None or status in (408, 409) or status >= 500:
+        return "server"
+    if _NO_MODEL.search(body) or (status == 404 and "model" in body.lower()):
+        return "model"
+    return "address" if status in (404, 405) or status < 400 else "rejected"
 
 
-def _said(body: object) -> str:
-    return str(body.get("message", body) if isinstance(body, dict) else body or "no details").strip().rstrip(".")
+def _why_unreachable(error: BaseException) -> str:
+    while (cause := error.__cause__ or error.__context__) and not isinstance(error, ssl.SSLError):
+        error = cause
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"its certificate is not trusted ({error.verify_message})"
+    if isinstance(error, ssl.SSLError):
+        return "it does not speak HTTPS, so try http://"
+    reasons = {"gaierror": "the name was not found", "ConnectionRefusedError": "nothing listens there"}
+    return reasons.get(type(error).__name__, "no connection could be made")

@@ -1,39 +1,45 @@
 """Workflows name roles. Each role leads to a provider's model, and perhaps to another role to fall back on."""
 
+import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from providers.config.environment import resolved
-from providers.config.models import ModelConfig
 from providers.current import Current
 from providers.files import ReadFile
-from providers.lazy import preload
-from providers.redaction import RedactedStream
+from providers.models.attachments import read_attachments
+from providers.models.attempts import Attempts, now
+from providers.models.failures import NOT_THE_PROVIDERS, Failure
+from providers.models.links import Links, Route
+from providers.models.pacing import Pacing
+from providers.models.showing import ShownOnce
 from runtime.errors import CallError
-from runtime.ports import ModelReply, ModelRequest
+from runtime.ports import ModelError, ModelReply, ModelRequest
 
-if TYPE_CHECKING:
-    from providers.models.openai_compatible import OpenAiCompatible
+CLOCK_SLACK_SECONDS = 0.1
 
 
 class ModelRoles:
     def __init__(self, current: Current, read_file: ReadFile) -> None:
-        self._read_file = read_file
-        self._current = current
-        self._driver: OpenAiCompatible | None = None
+        self._current, self._read_file = current, read_file
+        self._links, self._pacing = Links(current), Pacing()
 
     async def complete(self, request: ModelRequest, on_text: Callable[[str], None]) -> ModelReply:
-        failures = []
-        for role in self._chain(request.role):
+        deadline, redactor = now() + request.seconds, self._current.redactor
+        files = await read_attachments(request.messages, self._read_file)
+        attempts = Attempts(self._links, self._pacing, redactor, request, files, ShownOnce(on_text), deadline)
+        chain, failures = self._chain(request.role), []
+        for index, role in enumerate(chain):
             try:
-                return await self._ask(role, request, on_text)
+                route = self._links.route(role)
+                reply = await self._ask(attempts, route, roles_left=len(chain) - index)
             except CallError as error:
-                failures.append(error.message)
-        raise self._current.redactor.error(CallError("model", " Its fallback failed too: ".join(failures)))
+                failures.append(redactor.error(error).message)
+            else:
+                facts = {"provider": route.model.provider, "role": role} | reply.facts
+                return ModelReply(redactor.value(reply.message), attempts.spent, redactor.text(reply.model), facts)
+        raise ModelError(" Its fallback failed too: ".join(failures), attempts.spent)
 
     async def aclose(self) -> None:
-        if self._driver:
-            await self._driver.aclose()
+        await self._links.aclose()
 
     def _chain(self, role: str | None) -> list[str]:
         chain: list[str] = []
@@ -43,30 +49,20 @@ class ModelRoles:
             role = model.fallback if model else None
         return chain
 
-    async def _ask(self, role: str, request: ModelRequest, on_text: Callable[[str], None]) -> ModelReply:
-        config, redactor = self._current.config, self._current.redactor
-        model = self._model(role)
-        settings = resolved(config.providers[model.provider].config, owner=f'Provider "{model.provider}"', code="model")
-        options = resolved(model.config, owner=f'The model role "{role}"', code="model")
-        stream = RedactedStream(redactor, on_text)
-        reply = await (await self._loaded_driver()).complete(model.provider, settings, options, request, stream.feed)
-        stream.finish()
-        return ModelReply(redactor.value(reply.message), reply.usage, redactor.text(reply.model))
+    async def _ask(self, attempts: Attempts, route: Route, *, roles_left: int) -> ModelReply:
+        try:
+            reply = await attempts.at(route, roles_left=roles_left)
+        except CallError as error:
+            self._report(route, error)
+            raise
+        except asyncio.CancelledError:
+            if now() >= attempts.deadline - CLOCK_SLACK_SECONDS:
+                self._report(route, route.callee.failure("server", f"none came within {attempts.request.seconds:g}s"))
+            raise
+        self._report(route, None)
+        return reply
 
-    def _model(self, role: str) -> ModelConfig:
-        config = self._current.config
-        if (model := config.models.get(role)) is None:
-            shortcut = ", or start Flowyard with OPENAI_API_KEY set" if role == "general" else ""
-            fix = f"Add a provider and this role in the admin site, or in providers.yaml and models.yaml{shortcut}."
-            raise CallError("model", f'No model is configured for the role "{role}". {fix}')
-        if model.provider not in config.providers:
-            fix = "Add it in the admin site or in providers.yaml."
-            raise CallError("model", f'The role "{role}" uses provider "{model.provider}", which is missing. {fix}')
-        return model
-
-    async def _loaded_driver(self) -> "OpenAiCompatible":
-        await preload("providers.models.openai_compatible")
-        from providers.models.openai_compatible import OpenAiCompatible
-
-        self._driver = self._driver or OpenAiCompatible()
-        return self._driver
+    def _report(self, route: Route, error: CallError | None) -> None:
+        self._current.report("models", route.role, error)
+        if not (isinstance(error, Failure) and error.kind in NOT_THE_PROVIDERS):
+            self._current.report("providers", route.model.provider, error)

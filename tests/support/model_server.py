@@ -48,12 +48,14 @@ class Reply:
 class HttpError:
     status: int
     message: str = "scripted failure"
+    headers: dict = field(default_factory=dict)
 
 
 class ModelServer:
     """`script` is a list of replies, given in order, or a function from the request's body to a reply."""
 
-    def __init__(self, script):
+    def __init__(self, script, models=("small", "large"), key=None):
+        self.models, self.key = models, key
         self.requests = []
         self.headers = []
         self._script = script if callable(script) else _in_order(script)
@@ -97,7 +99,7 @@ class ModelServer:
 
 def _in_order(replies):
     remaining = iter(replies)
-    return lambda _body: next(remaining, HttpError(500, "the script has no more replies"))
+    return lambda _body: next(remaining, HttpError(400, "the script has no more replies"))
 
 
 def _pieces(text):
@@ -116,16 +118,30 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # Tests kill and cancel clients in mid-reply.
             super().handle()
 
+    def do_GET(self):
+        if error := self.objection("/v1/models"):
+            return self.refuse(error)
+        self.send_json(200, {"object": "list", "data": [{"id": name} for name in self.server.owner.models]})
+
+    def objection(self, path):
+        key = self.server.owner.key
+        if self.path != path:
+            return HttpError(404, "no such path")
+        return HttpError(401, "wrong key") if key and self.headers["Authorization"] != f"Bearer {key}" else None
+
     def do_POST(self):
         self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path != "/v1/chat/completions":
-            return self.refuse(HttpError(404, "no such path"))
+        if error := self.objection("/v1/chat/completions"):
+            return self.refuse(error)
         reply = self.server.owner.answer(self.body, self.headers)
         return self.refuse(reply) if isinstance(reply, HttpError) else self.stream(reply)
 
     def refuse(self, error):
-        content = json.dumps({"error": {"message": error.message}}).encode()
-        self.begin(error.status, {"Content-Type": "application/json", "Content-Length": len(content)})
+        self.send_json(error.status, {"error": {"message": error.message}}, **error.headers)
+
+    def send_json(self, status, body, **headers):
+        content = json.dumps(body).encode()
+        self.begin(status, {"Content-Type": "application/json", "Content-Length": len(content), **headers})
         self.wfile.write(content)
 
     def stream(self, reply):

@@ -1,56 +1,142 @@
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from unfold.decorators import action
 
 from editor.admin.site import site
 from editor.connections.admin.entries import EntryAdmin
-from editor.connections.forms.models import ModelRoleForm, ProviderForm
-from editor.connections.models import ModelRole, Provider
+from editor.connections.forms.models import ModelRoleForm, ProviderForm, provider_form
+from editor.connections.modelling.setup import GENERAL
+from editor.connections.modelling.trials import try_provider, try_role
+from editor.connections.models import EntryRow, ModelRole, Provider
 from editor.connections.services import model_roles
-from editor.connections.trial import try_model_role
-from providers.config.models import ModelConfig, ModelOptions
-from runtime.errors import CallError
+from providers.config.models import ModelConfig, ProviderConfig
+from providers.models.diagnosis import Diagnosis
+from providers.models.links import address_of
+from providers.models.registry import find_driver, installed_drivers
+
+
+class TestedAdmin(EntryAdmin):
+    actions = ("test_connection",)
+    actions_submit_line: Any = ("save_and_test",)
+    trial: Callable[[int, str], Diagnosis]
+
+    @admin.action(description="Test connection")
+    def test_connection(self, request: Any, rows: Iterable[EntryRow]) -> None:
+        for row in rows:
+            found = type(self).trial(row.workspace_id, row.name)
+            messages.add_message(
+                request, messages.WARNING if found.problem else messages.SUCCESS, f"{row}: {found.message}"
+            )
+
+    @action(description="Save and test connection")
+    def save_and_test(self, request: Any, row: EntryRow) -> None:
+        self._test_once_saved(request, row)
+
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if not change and not self._asks_for_a_test(request):
+            self._test_once_saved(request, obj)
+
+    def _test_once_saved(self, request: Any, row: EntryRow) -> None:
+        # After the commit, so that a slow model holds no lock.
+        transaction.on_commit(lambda: self.test_connection(request, [row]))
+
+    def response_change(self, request: Any, obj: Any) -> HttpResponse:
+        return redirect(request.path) if self._asks_for_a_test(request) else super().response_change(request, obj)
+
+    def _asks_for_a_test(self, request: Any) -> bool:
+        return any(key.endswith("_save_and_test") for key in request.POST)
 
 
 @admin.register(Provider, site=site)
-class ProviderAdmin(EntryAdmin):
-    form = ProviderForm
-    list_display = ("name", "base_url")
+class ProviderAdmin(TestedAdmin):
+    list_display = ("name", "kind", "address", "health")
+    trial = staticmethod(try_provider)
 
-    @admin.display(description="Base URL")
-    def base_url(self, row: Provider) -> str:
-        return str(row.sealed_entry.config.base_url)
+    @admin.display(description="Type")
+    def kind(self, row: Provider) -> str:
+        try:
+            return str(row.sealed_entry.driver.display_name)
+        except ValueError:
+            return f"{row.sealed_entry.type} (no working driver)"
+
+    def address(self, row: Provider) -> str | None:
+        return address_of(row.sealed_entry.config)
+
+    def add_view(self, request: Any, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        if request.method == "GET" and "type" not in request.GET:
+            page = {**site.each_context(request), "title": "Add a provider", "opts": self.opts}
+            return render(request, "connections/provider_types.html", page | {"drivers": installed_drivers()})
+        return super().add_view(request, form_url, extra_context)
+
+    def change_view(self, request: Any, object_id: str, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        try:
+            if row := self.get_object(request, object_id):
+                find_driver(row.sealed_entry.type)
+        except ValueError as error:
+            messages.error(request, f"This provider cannot be changed: {error}.")
+            return redirect("admin:connections_provider_changelist")
+        return super().change_view(request, object_id, form_url, extra_context)
+
+    def get_readonly_fields(self, request: Any, obj: Any = None) -> list[str]:
+        return [*super().get_readonly_fields(request, obj), *(["kind"] if obj else [])]
+
+    def get_form(self, request: Any, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, **kwargs | {"form": self._form_for(request, obj)})
+
+    def _form_for(self, request: Any, row: Provider | None) -> type[ProviderForm]:
+        kind = row.sealed_entry.type if row else request.GET.get("type", ProviderConfig.model_fields["type"].default)
+        try:
+            return provider_form(kind, find_driver(kind).config)
+        except ValueError as error:
+            raise Http404(str(error)) from None
+
+    def get_changeform_initial_data(self, request: Any) -> dict[str, Any]:
+        """Nothing else comes from the address, or a link could slip its own server under Advanced."""
+        return {"name": request.GET.get("type", "")}
 
     def get_fieldsets(self, request: Any, obj: Any = None) -> Any:
-        is_first = obj is None and "general" not in model_roles(request.actor.workspace_id)
+        form = self._form_for(request, obj)
+        schema = form.settings.model_json_schema()
+        asked = [name for name, place in form.places.items() if _is_asked_first(place, schema)]
+        is_first = obj is None and GENERAL not in model_roles(request.actor.workspace_id)
         return [
-            (None, {"fields": ["name", "base_url", "api_key", *(["general_model"] if is_first else [])]}),
-            ("Advanced", {"fields": ["headers"], "classes": ["collapse"]}),
+            (None, {"fields": ["name", *(["kind"] if obj else []), *asked, *(["general_model"] if is_first else [])]}),
+            ("Advanced", {"fields": [name for name in form.places if name not in asked], "classes": ["collapse"]}),
         ]
 
     def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
-        obj.save()
-        if model := form.cleaned_data.get("general_model"):
-            role = ModelRole(workspace_id=obj.workspace_id, name="general")
-            role.entry = ModelConfig(provider=obj.name, config=ModelOptions(model=model))
+        super().save_model(request, obj, form, change)
+        if form.cleaned_data.get("general_model") and GENERAL not in model_roles(obj.workspace_id):
+            role = ModelRole(workspace_id=obj.workspace_id, name=GENERAL)
+            role.entry = ModelConfig(provider=obj.name, config=form.cleaned_data["general_model"])
             role.save()
-            transaction.on_commit(lambda: _report_trial(request, role))
+
+
+def _is_asked_first(place: str, schema: dict[str, Any]) -> bool:
+    key = place.partition(".")[2].partition(".")[0]
+    setting = schema["properties"].get(key, {})
+    is_key = setting.get("writeOnly") and setting.get("type") != "object"
+    return bool(is_key or key in schema.get("required", ()) or "x-presets" in setting)
 
 
 @admin.register(ModelRole, site=site)
-class ModelRoleAdmin(EntryAdmin):
+class ModelRoleAdmin(TestedAdmin):
     form = ModelRoleForm
-    list_display = ("name", "provider_name", "model_name")
-    actions = ("send_test_message",)
+    list_display = ("name", "provider_name", "model_name", "fallback_name", "health")
+    trial = staticmethod(try_role)
     fieldsets = (
         (None, {"fields": ["name", "provider", "model", "fallback"]}),
-        ("Price", {"fields": ["input_price", "output_price"], "classes": ["collapse"]}),
+        ("Price", {"fields": ["price_input", "price_output"], "classes": ["collapse"]}),
         (
             "Advanced",
             {
-                "fields": ["temperature", "max_tokens", "reasoning_effort", "reply_format", "extra_body"],
+                "fields": ["temperature", "max_tokens", "reasoning_effort", "reply_format", "retries", "extra_body"],
                 "classes": ["collapse"],
             },
         ),
@@ -64,16 +150,6 @@ class ModelRoleAdmin(EntryAdmin):
     def model_name(self, row: ModelRole) -> str:
         return str(row.sealed_entry.config.model)
 
-    @admin.action(description="Send a test message")
-    def send_test_message(self, request: Any, roles: QuerySet[ModelRole]) -> None:
-        for role in roles:
-            _report_trial(request, role)
-
-
-def _report_trial(request: Any, role: ModelRole) -> None:
-    try:
-        model = try_model_role(role.workspace_id, role.name)
-    except CallError as error:
-        messages.warning(request, f'The model role "{role}" failed a test message. {error.message}')
-    else:
-        messages.success(request, f'The model role "{role}" works: {model} answered a test message.')
+    @admin.display(description="Fallback")
+    def fallback_name(self, row: ModelRole) -> str | None:
+        return row.sealed_entry.fallback or None

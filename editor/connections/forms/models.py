@@ -1,81 +1,91 @@
-from typing import Any
+"""Forms for providers, made from each driver's settings, and for model roles."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from django import forms
 
 from editor.connections.forms.entry import EntryForm
-from editor.connections.forms.fields import SecretField, headers_field, text_area
+from editor.connections.forms.generated import field_name, fields_of
+from editor.connections.safeguards import require_no_operator
 from editor.connections.services import model_roles, provider_names
-from providers.config.environment import DEFAULT_MODEL
-from providers.config.models import ModelOptions, ProviderSettings
+from providers.config.models import ModelOptions, ProviderConfig
+from providers.models.driver import DriverConfig
+from runtime.language.data import JsonObject
 
-
-def _choices(option: str) -> list[tuple[str, str]]:
-    declared = ModelOptions.model_json_schema()["properties"][option]
-    return [(value, value) for kind in declared.get("anyOf", [declared]) for value in kind.get("enum", [])]
+OWN_NAMES = ("name", "type", "general_model", "max_concurrency", "health", "status")
 
 
 class ProviderForm(EntryForm):
-    base_url = forms.CharField(
-        label="Base URL",
-        initial=ProviderSettings().base_url,
-        help_text="Any OpenAI-compatible API. For Ollama on this machine: http://localhost:11434/v1",
-    )
-    api_key = SecretField(label="API key", help_text="Local servers usually need none.")
-    headers = headers_field()
+    kind: ClassVar[str]
+    settings: ClassVar[type[DriverConfig]]
+
     general_model = forms.CharField(
         label="Model",
         required=False,
-        initial=DEFAULT_MODEL,
-        help_text='Becomes the model role "general", which agent nodes use unless they name another.',
+        help_text='Becomes the model role "general", which agent nodes use unless they name another. '
+        "Leave it empty to see the models on offer first.",
     )
 
-    places = {"base_url": "config.baseUrl", "api_key": "config.apiKey", "headers": "config.headers"}
-    destination = "base_url"
+    def clean_general_model(self) -> ModelOptions | None:
+        options = ModelOptions(model=model) if (model := self.cleaned_data["general_model"]) else None
+        if options and not self.request.user.is_superuser:
+            require_no_operator(options, None)
+        return options
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if not self.instance.pk and "general" not in model_roles(self.instance.workspace_id):
-            self.initial.setdefault("name", "main")
-            self.fields["general_model"].required = True
-        else:
-            del self.fields["general_model"]
+    def data_of(self, values: dict[str, Any]) -> JsonObject:
+        return {"type": self.kind} | super().data_of(values)
+
+    @property
+    def destination(self) -> str | None:  # type: ignore[override]
+        """Any of a driver's plain settings may say where its secrets go."""
+        plain = (name for name, place in self.places.items() if "." in place and not self._is_secret(place))
+        return next((name for name in plain if name in self.changed_data), None)
+
+    def _is_secret(self, place: str) -> bool:
+        return field_name(place.removeprefix("config.")) in self.settings.secret_fields
 
 
-class ModelRoleForm(EntryForm):
+def provider_form(kind: str, settings: type[DriverConfig]) -> type[ProviderForm]:
+    fields = {f"config.{place}": field for place, field in fields_of(settings).items()}
+    names = {place: field_name(place.removeprefix("config.")) for place in fields}
+    places = {f"config_{name}" if name in OWN_NAMES else name: place for place, name in names.items()}
+    for name, declared in settings.model_fields.items():
+        if field := fields.get(f"config.{declared.alias or name}"):
+            field.required = declared.is_required() and isinstance(field, forms.CharField)
+    fields["maxConcurrency"] = fields_of(ProviderConfig)["maxConcurrency"]
+    places["max_concurrency"] = "maxConcurrency"
+    declared_fields = {name: fields[place] for name, place in places.items()}
+    return type(
+        "ProviderForm", (ProviderForm,), {"kind": kind, "settings": settings, "places": places, **declared_fields}
+    )
+
+
+_OPTIONS = fields_of(ModelOptions)
+
+
+class _ModelRoleForm(EntryForm):
     provider = forms.ChoiceField()
-    model = forms.CharField(help_text=f"As the provider names it, such as {DEFAULT_MODEL}.")
     fallback = forms.ChoiceField(required=False, help_text="The role to try when this one fails.")
-    temperature = forms.FloatField(required=False)
-    max_tokens = forms.IntegerField(required=False, help_text="The longest reply.")
-    reasoning_effort = forms.ChoiceField(
-        required=False, choices=[("", "The model's own"), *_choices("reasoningEffort")]
-    )
-    reply_format = forms.ChoiceField(
-        choices=_choices("replyFormat"), help_text="How a node's reply schema reaches the model."
-    )
-    input_price = forms.FloatField(required=False, help_text="US dollars for a million tokens.")
-    output_price = forms.FloatField(required=False, help_text="Needed only for models whose prices are not built in.")
-    extra_body = forms.JSONField(required=False, widget=text_area(), help_text="JSON to add to each request.")
 
-    places = {
-        "provider": "provider",
-        "model": "config.model",
-        "fallback": "fallback",
-        "temperature": "config.temperature",
-        "max_tokens": "config.maxTokens",
-        "reasoning_effort": "config.reasoningEffort",
-        "reply_format": "config.replyFormat",
-        "input_price": "config.price.input",
-        "output_price": "config.price.output",
-        "extra_body": "config.extraBody",
+    places: ClassVar[Mapping[str, str]] = {"provider": "provider", "fallback": "fallback"} | {
+        field_name(place): f"config.{place}" for place in _OPTIONS
     }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial.setdefault("extra_body", {})
+        self.initial["extra_body"] = self.initial.get("extra_body") or {}
+        self.fields["model"].required = True
         other_roles = model_roles(self.instance.workspace_id) - {self.instance.name}
-        self._offer("provider", sorted(provider_names(self.instance.workspace_id)))
-        self._offer("fallback", ["", *sorted(other_roles)])
+        self._offer("provider", [(name, name) for name in sorted(provider_names(self.instance.workspace_id))])
+        self._offer("fallback", [("", "None"), *((name, name) for name in sorted(other_roles))])
+        efforts = self.fields["reasoning_effort"].choices[1:]  # type: ignore[attr-defined]
+        self._offer("reasoning_effort", [("", "The model's own"), *efforts])
 
-    def _offer(self, field: str, names: list[str]) -> None:
-        self.fields[field].choices = [(name, name or "None") for name in names]  # type: ignore[attr-defined]
+    def _offer(self, field: str, choices: list[tuple[str, str]]) -> None:
+        self.fields[field].choices = choices  # type: ignore[attr-defined]
+
+
+ModelRoleForm = type(
+    "ModelRoleForm", (_ModelRoleForm,), {field_name(place): field for place, field in _OPTIONS.items()}
+)

@@ -1,47 +1,13 @@
 import asyncio
 import json
 import threading
-from contextlib import ExitStack
 
 import pytest
 
 from providers.config.entries import Config
-from runtime.ports import ModelRequest, OfferedTool
 from tests.providers.helpers import SECRET, failure, outside, until
+from tests.providers.models.asking import ASK, HELLO, SCHEMA, answered, ask, sections
 from tests.support.model_server import Call, HttpError, ModelServer, Reply, call
-
-HELLO = [{"role": "user", "content": "Hello"}]
-SCHEMA = {"type": "object", "required": ["day"], "properties": {"day": {"type": "string"}, "more": {"type": "object"}}}
-ASK = OfferedTool("ask_user", "Ask the user.", {"type": "object", "properties": {"question": {"type": "string"}}})
-
-
-def sections(url, key=SECRET, **options):
-    return {
-        "providers": {"main": {"config": {"baseUrl": url, "apiKey": key}}},
-        "models": {"general": {"provider": "main", "config": {"model": "tiny"} | options}},
-    }
-
-
-@pytest.fixture
-def scripted(connect):
-    with ExitStack() as servers:
-
-        def start(*replies, **options):
-            server = servers.enter_context(ModelServer(replies))
-            return server, outside(connect(**sections(server.url, **options))).models
-
-        yield start
-
-
-def ask(models, messages=HELLO, on_text=lambda _: None, role="general", prompt=None, **fields):
-    return models.complete(ModelRequest(role, prompt, messages, **fields), on_text)
-
-
-def answered(message, **fields):
-    results = [
-        {"role": "tool", "callId": made["id"], "name": made["name"], "content": "ok"} for made in message["toolCalls"]
-    ]
-    return json.loads(json.dumps([*HELLO, message, *(result | fields for result in results)]))
 
 
 async def test_a_reply_comes_with_usage_and_cost(scripted):
@@ -52,6 +18,7 @@ async def test_a_reply_comes_with_usage_and_cost(scripted):
 
     assert (reply.message, reply.model) == ({"role": "assistant", "content": "Hi there"}, "tiny")
     assert reply.usage == {"inputTokens": 1000, "outputTokens": 100, "usd": 0.003}
+    assert reply.facts == {"provider": "main", "role": "general"}
     (sent,) = server.requests
     assert sent["messages"] == [{"role": "system", "content": "Be brief."}, *HELLO]
     assert (sent["temperature"], sent["max_tokens"], sent["top_k"]) == (0, 50, 3)
@@ -158,7 +125,7 @@ async def test_reasoning_and_signatures_go_back_after_a_pause(scripted, connect)
     assert pieces == []
 
 
-@pytest.mark.parametrize("native", ["junk", {"provider": "main", "messages": [{"kind": 3}]}, {"provider": "other"}])
+@pytest.mark.parametrize("native", ["junk", {"author": "main/tiny", "message": {"kind": 3}}, {"author": "other"}])
 async def test_foreign_native_data_is_left_out(scripted, native):
     server, models = scripted("Done")
 
@@ -194,48 +161,6 @@ async def test_a_schema_is_not_forced_where_that_would_block_tool_calls(scripted
     assert reply.message["content"] == '{"day": "Monday"}'
 
 
-@pytest.mark.parametrize(
-    ("reply", "advice"),
-    [
-        (HttpError(401), "apiKey"),
-        (HttpError(404), "model name"),
-        (HttpError(429), "`retry`"),
-        (HttpError(500), "`fallback`"),
-        (HttpError(400), "role's settings"),
-        (Reply("Half a", drop=True), "no usable reply"),
-        (Reply("Half a", finish_reason="length"), "maxTokens"),
-        (Reply("Half a", finish_reason="content_filter"), "refused"),
-    ],
-)
-async def test_a_failure_says_what_to_do_and_is_not_retried_silently(scripted, reply, advice):
-    server, models = scripted(reply, "Unreached")
-
-    error = await failure(ask(models))
-
-    assert (error.code, len(server.requests)) == ("model", 1)
-    assert advice in error.message
-
-
-async def test_a_server_that_is_down_is_named(connect):
-    with ModelServer([]) as stopped:
-        models = outside(connect(**sections(stopped.url))).models
-
-    assert f"could not be reached at {stopped.url}" in (await failure(ask(models))).message
-
-
-async def test_a_failed_role_falls_back_and_a_cycle_of_fallbacks_ends(connect):
-    with ModelServer([HttpError(429), "From the spare", HttpError(429), HttpError(500)]) as server:
-        roles = {
-            "general": {"provider": "main", "config": {"model": "first"}, "fallback": "spare"},
-            "spare": {"provider": "main", "config": {"model": "second"}, "fallback": "general"},
-        }
-        models = outside(connect(**sections(server.url) | {"models": roles})).models
-
-        assert (await ask(models)).model == "second"
-        assert "Its fallback failed too" in (await failure(ask(models))).message
-        assert len(server.requests) == 4
-
-
 async def test_an_unconfigured_role_says_how_to_add_one_and_works_once_added(connect):
     connections = connect()
     models = outside(connections).models
@@ -261,3 +186,30 @@ async def test_many_calls_wait_on_a_model_at_once(connect):
         replies = await asyncio.gather(*(ask(models) for _ in range(120)))
 
     assert len({reply.message["content"] for reply in replies}) == 120
+
+
+async def test_a_local_server_is_not_priced_as_the_vendor_whose_model_names_it_uses(connect):
+    with ModelServer(["Hi"]) as server:
+        providers = {"openai-compatible": {"config": {"baseUrl": server.url}}}
+        roles = {"general": {"provider": "openai-compatible", "config": {"model": "gpt-4.1-mini"}}}
+
+        assert (await ask(outside(connect(providers=providers, models=roles)).models)).usage["usd"] == 0
+
+
+async def test_a_prompt_without_input_is_the_users_turn(scripted):
+    server, models = scripted("Hi")
+
+    await ask(models, [], prompt="Write a poem.")
+
+    assert server.requests[0]["messages"] == [{"role": "user", "content": "Write a poem."}]
+
+
+async def test_an_id_that_each_reply_repeats_is_made_unique_in_history(scripted):
+    server, models = scripted(Call("ask_user", id="call_0"), Call("ask_user", id="call_0"), "Done")
+
+    so_far = answered((await ask(models, tools=[ASK])).message)
+    await ask(models, answered((await ask(models, so_far, tools=[ASK])).message, so_far), tools=[ASK])
+
+    _, first, first_result, second, second_result = server.requests[2]["messages"]
+    assert first["tool_calls"][0]["id"] == first_result["tool_call_id"] == "call_0"
+    assert second["tool_calls"][0]["id"] == second_result["tool_call_id"] != "call_0"

@@ -1,0 +1,1 @@
+"""Trying and setting up providers and model roles, for the admin site and the API."""

@@ -1,0 +1,4 @@
+apiVersion: 1
+kind: provider
+type: workers-ai
+entrypoint: driver:driver

@@ -1,0 +1,4 @@
+apiVersion: 1
+kind: provider
+type: azure-openai
+entrypoint: providers.models.builtin.azure:driver

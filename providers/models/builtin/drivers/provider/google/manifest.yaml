@@ -1,0 +1,4 @@
+apiVersion: 1
+kind: provider
+type: google
+entrypoint: providers.models.builtin.google:driver

@@ -1,0 +1,4 @@
+apiVersion: 1
+kind: provider
+type: openai
+entrypoint: providers.models.builtin.openai:driver
