@@ -600,6 +600,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/status": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Status */
+    get: operations["editor_connections_api_get_status"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/tools": {
     parameters: {
       query?: never;
@@ -607,8 +624,102 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    /** List Tools */
+    /**
+     * List Tools
+     * @description From the stored catalogue. `q` holds words to find in names and descriptions.
+     */
     get: operations["editor_connections_api_list_tools"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/tools/{name}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Tool */
+    get: operations["editor_connections_api_get_tool"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/tool-calls": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Call Tool
+     * @description Calls a tool now, outside any run. With the policy `ask`, the caller must be a person who may consent.
+     */
+    post: operations["editor_connections_api_call_tool"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/toolsets/{name}/test": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Test Toolset
+     * @description Connects to it, and stores its tools, resources and prompts afresh.
+     */
+    post: operations["editor_connections_api_test_toolset"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/toolsets/{name}/resources": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Resources */
+    get: operations["editor_connections_api_list_resources"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/toolsets/{name}/prompts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Prompts */
+    get: operations["editor_connections_api_list_prompts"];
     put?: never;
     post?: never;
     delete?: never;
@@ -2081,6 +2192,79 @@ export interface components {
       /** Secret */
       secret: string;
     };
+    /** EntryStatus */
+    EntryStatus: {
+      /** Name */
+      name: string;
+      /** Type */
+      type: string;
+      /**
+       * State
+       * @enum {string}
+       */
+      state: "unknown" | "healthy" | "failing" | "disabled";
+      /** Succeededat */
+      succeededAt: string | null;
+      /** Failedat */
+      failedAt: string | null;
+      /**
+       * Error
+       * @description The last one, even if it has worked since. Only editors and above see it.
+       */
+      error: string | null;
+    };
+    /** QueueHealth */
+    QueueHealth: {
+      /** Queued */
+      queued: number;
+      /** Running */
+      running: number;
+      /**
+       * Stalled
+       * @description Runs that no worker has taken, although they were offered again and again.
+       */
+      stalled: number;
+    };
+    /** StatusOut */
+    StatusOut: {
+      /** Version */
+      version: string;
+      /**
+       * Mode
+       * @enum {string}
+       */
+      mode: "embedded" | "distributed";
+      queue: components["schemas"]["QueueHealth"];
+      /** Providers */
+      providers: components["schemas"]["EntryStatus"][];
+      /** Toolsets */
+      toolsets: components["schemas"]["ToolsetStatus"][];
+    };
+    /** ToolsetStatus */
+    ToolsetStatus: {
+      /** Name */
+      name: string;
+      /** Type */
+      type: string;
+      /**
+       * State
+       * @enum {string}
+       */
+      state: "unknown" | "healthy" | "failing" | "disabled";
+      /** Succeededat */
+      succeededAt: string | null;
+      /** Failedat */
+      failedAt: string | null;
+      /**
+       * Error
+       * @description The last one, even if it has worked since. Only editors and above see it.
+       */
+      error: string | null;
+      /** Label */
+      label: string;
+      /** Tools */
+      tools: number;
+    };
     /** Page[ToolOut] */
     Page_ToolOut_: {
       /** Items */
@@ -2114,6 +2298,81 @@ export interface components {
        * @enum {string}
        */
       effect: "read" | "write" | "idempotent";
+      /** Approvers */
+      approvers: string[];
+      /** Schemahash */
+      schemaHash: string;
+    };
+    /** CallOut */
+    CallOut: {
+      /** Output */
+      output: unknown;
+      /** Outcome */
+      outcome: string | null;
+    };
+    /** CallIn */
+    CallIn: {
+      /** Tool */
+      tool: string;
+      /** Arguments */
+      arguments?: {
+        [key: string]: unknown;
+      };
+      /** Context */
+      context?: {
+        [key: string]: unknown;
+      };
+      /**
+       * Confirm
+       * @description Needed for any tool that is not marked as only reading.
+       * @default false
+       */
+      confirm?: boolean;
+    };
+    /** Page[ResourceOut] */
+    Page_ResourceOut_: {
+      /** Items */
+      items: components["schemas"]["ResourceOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** ResourceOut */
+    ResourceOut: {
+      /** Uri */
+      uri: string;
+      /** Name */
+      name: string;
+      /** Description */
+      description: string;
+      /** Mimetype */
+      mimeType: string | null;
+      /** Istemplate */
+      isTemplate: boolean;
+    };
+    /** Page[PromptOut] */
+    Page_PromptOut_: {
+      /** Items */
+      items: components["schemas"]["PromptOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** PromptArgument */
+    PromptArgument: {
+      /** Name */
+      name: string;
+      /** Description */
+      description: string;
+      /** Required */
+      required: boolean;
+    };
+    /** PromptOut */
+    PromptOut: {
+      /** Name */
+      name: string;
+      /** Description */
+      description: string;
+      /** Arguments */
+      arguments: components["schemas"]["PromptArgument"][];
     };
     /** Page[RunSummaryOut] */
     Page_RunSummaryOut_: {
@@ -3694,10 +3953,43 @@ export interface operations {
       };
     };
   };
+  editor_connections_api_get_status: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["StatusOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
   editor_connections_api_list_tools: {
     parameters: {
       query?: {
         cursor?: string | null;
+        toolset?: string | null;
+        q?: string;
+        schemas?: boolean;
+        limit?: number;
       };
       header?: never;
       path?: never;
@@ -3712,6 +4004,167 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Page_ToolOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_connections_api_get_tool: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ToolOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_connections_api_call_tool: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["CallIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["CallOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_connections_api_test_toolset: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ToolsetStatus"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_connections_api_list_resources: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_ResourceOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_connections_api_list_prompts: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_PromptOut_"];
         };
       };
       /** @description Refused */

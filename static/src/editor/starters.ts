@@ -28,7 +28,10 @@ export function newNode(document: JsonMap, id: string, choice: Choice): Document
 }
 
 function starterFields(type: string, innerId: string): JsonMap {
-  const body = (expr: string) => ({ start: innerId, nodes: [{ id: innerId, type: "end", label: "Result", input: { expr } }] });
+  const body = (expr: string) => ({
+    start: innerId,
+    nodes: [{ id: innerId, type: "end", label: "Result", input: { expr } }],
+  });
   switch (type) {
     case "code":
       return { input: { expr: "input" }, source: "def main(input):\n    return input\n" };
