@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -125,3 +126,26 @@ def public_url() -> SplitResult | None:
     raise ImproperlyConfigured(
         f'FLOWYARD_PUBLIC_URL is "{value}". Set it to an address with no path, such as https://flowyard.example.com.'
     )
+
+
+def proxy_count() -> int:
+    return 0 if text("FLOWYARD_PROXIES") in ("", "0") else whole_number("FLOWYARD_PROXIES", default=1)
+
+
+def mail_domain() -> str:
+    """Empty while the server takes no mail."""
+    domain = text("FLOWYARD_MAIL_DOMAIN").lower()
+    if not re.fullmatch(r"([a-z0-9-]+(\.[a-z0-9-]+)*)?", domain):
+        raise ImproperlyConfigured(f'FLOWYARD_MAIL_DOMAIN is "{domain}". Set it to a name such as flows.example.com.')
+    return domain
+
+
+def mail_listener() -> tuple[str, int] | None:
+    if not (value := text("FLOWYARD_MAIL_LISTEN")):
+        return None
+    host, _, port = value.rpartition(":")
+    if not (port.isdecimal() and 0 < int(port) < 2**16):
+        raise ImproperlyConfigured(f'FLOWYARD_MAIL_LISTEN is "{value}". Set it to HOST:PORT, such as 127.0.0.1:2525.')
+    if not mail_domain():
+        raise ImproperlyConfigured("FLOWYARD_MAIL_LISTEN is set but FLOWYARD_MAIL_DOMAIN is not. Set both.")
+    return host or "127.0.0.1", int(port)

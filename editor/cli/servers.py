@@ -47,6 +47,7 @@ def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     listener, first_admin_path = _listen(host, port), prepare()
     if settings.EMBEDDED:
         recover_at_start()
+    _take_mail()
     with working(), scheduling():
         serve_web(listener, partial(_announce, listener.getsockname(), first_admin_path))
 
@@ -57,6 +58,7 @@ def web(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     from editor.server.web import serve_web
 
     listener = _listen(host, port)
+    _take_mail()
     serve_web(listener, partial(_announce, listener.getsockname(), first_admin_path))
 
 
@@ -72,7 +74,7 @@ def worker() -> None:
 
 
 def scheduler() -> None:
-    """Queue runs whose timer is due, whose message was lost or whose worker died, on PostgreSQL and Redis."""
+    """Fire schedules, and queue runs whose timer is due or whose worker died, on PostgreSQL and Redis."""
     _prepare_part("scheduler")
     from editor.server.scheduler import scheduling
 
@@ -92,14 +94,26 @@ def _prepare_part(part: str) -> str | None:
     return prepare()
 
 
-def _listen(host: str, port: int) -> "socket.socket":
+def _take_mail() -> None:
+    """On the web server's loop, once that runs."""
+    from daphne.server import twisted_loop
+
+    from editor import environment
+
+    if address := environment.mail_listener():
+        from editor.triggers.mail.listener import serve_mail
+
+        twisted_loop.run_until_complete(serve_mail(_listen(*address, option="FLOWYARD_MAIL_LISTEN")))
+
+
+def _listen(host: str, port: int, option: str = "--port") -> "socket.socket":
     from editor.server.web import listen
 
     try:
         return listen(host, port)
     except OSError as error:
         raise CommandError(
-            "port", f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with --port."
+            "port", f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with {option}."
         ) from None
 
 

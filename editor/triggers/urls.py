@@ -1,3 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from editor.triggers.hosted import views
+from editor.triggers.webhooks.views import receive_webhook
+
+_HOSTED = {
+    "": views.show_page,
+    "/turns": views.send_turn,
+    "/turns/<uuid:turn>": views.follow_turn,
+    "/files": views.upload_file,
+}
+
+urlpatterns = [
+    path("webhook/<key>", receive_webhook),
+    *(path(f"{kind}/<key>{rest}", view, {"kind": kind}) for kind in ("form", "chat") for rest, view in _HOSTED.items()),
+]

@@ -4,7 +4,9 @@ from email import message_from_bytes, policy
 import pytest
 from aiosmtpd.smtp import SMTP, AuthResult
 
+from providers.mail.sending import send_mail
 from providers.mail.settings import mail_settings
+from providers.mail.threads import Thread
 from tests.providers.helpers import caller, failure, outside
 
 
@@ -62,6 +64,21 @@ async def test_a_mail_arrives_as_written_with_an_id_that_follows_the_key(mailbox
     assert message.get_content().splitlines() == ["Eins", ".", "zwei ü"]
     assert message["Message-ID"] == first.output["messageId"] == second.output["messageId"]
     assert mailbox.logins[0] == (b"robot", b"p@ss")
+
+
+async def test_an_answer_follows_its_thread_with_long_ids_intact(mailbox):
+    thread = Thread(f"run-{'a' * 48}@flows.example.com", ["<1@example.org>", f"<{'b' * 90}@example.org>"], hops=2)
+
+    async def find_thread(run_id, recipients):
+        return thread
+
+    sent = await send_mail(to=["a@example.org"], subject="Re: Hi", body="", key="k", find_thread=find_thread)
+
+    written = {name: value.split() for name, value in mailbox.received[0][1].raw_items()}
+    assert (written["Message-ID"], sent.endswith(f".{thread.reply_to}>")) == ([sent], True)
+    assert (written["References"], written["In-Reply-To"]) == (thread.references, thread.references[1:])
+    assert (written["Reply-To"], written["X-Flowyard-Hops"]) == ([thread.reply_to], ["3"])
+    assert written["Auto-Submitted"] == ["auto-replied"]
 
 
 @pytest.mark.parametrize("subject", ["Hi\r\nBcc: spy@example.com", "=?utf-8?q?Hi=0D=0ABcc:_spy@example.com?="])
