@@ -1,10 +1,10 @@
 import react from "@vitejs/plugin-react";
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { defineConfig, type Plugin } from "vite";
+import { defineConfig, type BuildEnvironmentOptions, type Plugin } from "vite";
 
 // Django's templates name these files, so they keep their names. The rest is hashed.
-const STABLE = ["app.css", "auth.css", "tokens.css"];
+const STABLE = ["app.css", "auth.css", "hosted.css", "tokens.css"];
 
 // The server sends a file's .gz twin when there is one.
 const precompress: Plugin = {
@@ -17,26 +17,38 @@ const precompress: Plugin = {
   },
 };
 
+const buildOf = (input: Record<string, string>): BuildEnvironmentOptions => ({
+  cssTarget: ["chrome123", "firefox120", "safari17.5"],
+  assetsInlineLimit: 0,
+  chunkSizeWarningLimit: 1000,
+  rolldownOptions: {
+    checks: { moduleLevelDirective: false },
+    input,
+    output: {
+      entryFileNames: "[name].js",
+      assetFileNames: ({ names }) =>
+        names.some((name) => STABLE.includes(name)) ? "[name][extname]" : "assets/[name]-[hash][extname]",
+    },
+  },
+});
+
 export default defineConfig({
   root: "static",
   base: "./",
   plugins: [react(), precompress],
-  build: {
-    cssTarget: ["chrome123", "firefox120", "safari17.5"],
-    assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1000,
-    rolldownOptions: {
-      checks: { moduleLevelDirective: false },
-      input: {
+  builder: {},
+  environments: {
+    client: {
+      build: buildOf({
         app: "static/src/main.tsx",
         auth: "static/src/styles/auth.css",
         tokens: "static/src/styles/theme.css",
-      },
-      output: {
-        entryFileNames: "[name].js",
-        assetFileNames: ({ names }) =>
-          names.some((name) => STABLE.includes(name)) ? "[name][extname]" : "assets/[name]-[hash][extname]",
-      },
+      }),
+    },
+    // Built apart, since styles shared with the app would move to a file that no template names.
+    hosted: {
+      consumer: "client",
+      build: { ...buildOf({ hosted: "static/src/hosted/main.tsx" }), emptyOutDir: false },
     },
   },
 });

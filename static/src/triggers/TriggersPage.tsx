@@ -1,3 +1,10 @@
+import { Page } from "../shell/Page";
+import { Triggers } from "./Triggers";
+
 export function TriggersPage({ deployment }: { deployment: string }) {
-  return <h1>{deployment}</h1>;
+  return (
+    <Page title="Triggers" lead={`What starts runs of ${deployment}.`}>
+      <Triggers deployment={deployment} />
+    </Page>
+  );
 }
