@@ -600,6 +600,186 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/triggers": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List All Triggers
+     * @description Of all deployments, or of those of one workflow.
+     */
+    get: operations["editor_triggers_api_list_all_triggers"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/triggers": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Triggers */
+    get: operations["editor_triggers_api_list_triggers"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/triggers/{trigger}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Trigger */
+    get: operations["editor_triggers_api_get_trigger"];
+    /**
+     * Put Trigger
+     * @description Makes the trigger, or replaces its settings. From now on it acts with the caller's rights.
+     */
+    put: operations["editor_triggers_api_put_trigger"];
+    post?: never;
+    /** Delete Trigger */
+    delete: operations["editor_triggers_api_delete_trigger"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/triggers/{trigger}/rotate": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Rotate Trigger
+     * @description Gives it a new address. The old one stops working at once.
+     */
+    post: operations["editor_triggers_api_rotate_trigger"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/triggers/{trigger}/deliveries": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Deliveries
+     * @description Latest first. The last 100 of each status are kept.
+     */
+    get: operations["editor_triggers_api_list_deliveries"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/triggers/{trigger}/test": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Describe Test */
+    get: operations["editor_triggers_api_describe_test"];
+    put?: never;
+    /**
+     * Test Trigger
+     * @description Delivers a sample, even while the trigger is disabled. The run is real. A refused sample is a delivery too.
+     */
+    post: operations["editor_triggers_api_test_trigger"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/schedule-times": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Schedule Times
+     * @description When a schedule would fire next.
+     */
+    get: operations["editor_triggers_api_get_schedule_times"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/mail": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Post Mail
+     * @description Takes a raw message from a mail gateway. It is a refusal if every recipient refuses, or one is unavailable.
+     */
+    post: operations["editor_triggers_mail_api_post_mail"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs/{run_id}/mail-address": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Run Mail Address
+     * @description Mail to this address signals the run.
+     */
+    get: operations["editor_triggers_mail_api_get_run_mail_address"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/status": {
     parameters: {
       query?: never;
@@ -2191,6 +2371,416 @@ export interface components {
     SecretOut: {
       /** Secret */
       secret: string;
+    };
+    /** Chat */
+    Chat: {
+      /**
+       * Enabled
+       * @default true
+       */
+      enabled?: boolean;
+      /**
+       * Public
+       * @description Anyone with the address may use it, without signing in.
+       * @default false
+       */
+      public?: boolean;
+      /**
+       * Title
+       * @description By default the workflow's.
+       */
+      title?: string | null;
+      /**
+       * Description
+       * @description Markdown.
+       */
+      description?: string | null;
+      /**
+       * Hourlylimit
+       * @description For all visitors who are not signed in.
+       * @default 300
+       */
+      hourlyLimit?: number;
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "chat";
+      /**
+       * Input
+       * @description The run's input: a value of the workflow language over `event`.
+       */
+      input?: unknown;
+    };
+    /** DeliveryOut */
+    DeliveryOut: {
+      /** Id */
+      id: number;
+      /**
+       * At
+       * Format: date-time
+       */
+      at: string;
+      /**
+       * Status
+       * @enum {string}
+       */
+      status: "started" | "signalled" | "duplicate" | "ignored" | "skipped" | "refused";
+      /** Source */
+      source: string;
+      /** Reason */
+      reason: string | null;
+      /**
+       * Preview
+       * @description The start of what came in.
+       */
+      preview: string | null;
+      /** Test */
+      test: boolean;
+      /** Run */
+      run: string | null;
+      /** Runstatus */
+      runStatus: ("queued" | "running" | "waiting" | "completed" | "failed" | "cancelled") | null;
+    };
+    /** Form */
+    Form: {
+      /**
+       * Enabled
+       * @default true
+       */
+      enabled?: boolean;
+      /**
+       * Public
+       * @description Anyone with the address may use it, without signing in.
+       * @default false
+       */
+      public?: boolean;
+      /**
+       * Title
+       * @description By default the workflow's.
+       */
+      title?: string | null;
+      /**
+       * Description
+       * @description Markdown.
+       */
+      description?: string | null;
+      /**
+       * Hourlylimit
+       * @description For all visitors who are not signed in.
+       * @default 300
+       */
+      hourlyLimit?: number;
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "form";
+      /**
+       * Showoutput
+       * @description Show the run's output to the person who filled it in.
+       * @default false
+       */
+      showOutput?: boolean;
+    };
+    /** Mail */
+    Mail: {
+      /**
+       * Enabled
+       * @default true
+       */
+      enabled?: boolean;
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "mail";
+      /**
+       * Allowedsenders
+       * @description Addresses, domains as `@example.com`, or `*` for anyone.
+       */
+      allowedSenders: string[];
+      /**
+       * Mailbox
+       * @description What comes before the @. By default one is made up.
+       */
+      mailbox?: string | null;
+      /**
+       * Repliesonly
+       * @description Start no runs: only signal the ones that have sent mail.
+       * @default false
+       */
+      repliesOnly?: boolean;
+      /**
+       * Signal
+       * @description What a reply signals. By default `mail`, or `message`.
+       */
+      signal?: string | null;
+      /**
+       * Maxhops
+       * @description How many mails in a row workflows may write to each other.
+       * @default 20
+       */
+      maxHops?: number;
+      /**
+       * Input
+       * @description The run's input: a value of the workflow language over `event`.
+       */
+      input?: unknown;
+    };
+    /** Page[TriggerOut] */
+    Page_TriggerOut_: {
+      /** Items */
+      items: components["schemas"]["TriggerOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** Schedule */
+    Schedule: {
+      /**
+       * Enabled
+       * @default true
+       */
+      enabled?: boolean;
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "schedule";
+      /**
+       * Cron
+       * @example 0 9 * * MON-FRI
+       */
+      cron: string;
+      /**
+       * Timezone
+       * @default UTC
+       * @example Europe/Berlin
+       */
+      timeZone?: string;
+      /**
+       * Missed
+       * @description Whether the latest missed firing runs late.
+       * @default latest
+       * @enum {string}
+       */
+      missed?: "latest" | "skip";
+      /**
+       * Overlap
+       * @description Whether to fire while the last run is under way.
+       * @default allow
+       * @enum {string}
+       */
+      overlap?: "allow" | "skip";
+      /**
+       * Input
+       * @description The run's input: a value of the workflow language over `event`.
+       */
+      input?: unknown;
+    };
+    /** TimesOut */
+    TimesOut: {
+      /** Words */
+      words: string;
+      /** Next */
+      next: string[];
+    };
+    /** TriggerOut */
+    TriggerOut: {
+      /** Name */
+      name: string;
+      /** Deployment */
+      deployment: string;
+      /** Settings */
+      settings:
+        | components["schemas"]["Webhook"]
+        | components["schemas"]["Schedule"]
+        | components["schemas"]["Mail"]
+        | components["schemas"]["Form"]
+        | components["schemas"]["Chat"];
+      /**
+       * Address
+       * @description A URL or a mail address. A webhook's or mailbox's is given only to those who may change it.
+       */
+      address: string | null;
+      times: components["schemas"]["TimesOut"] | null;
+      /**
+       * Problem
+       * @description Why it cannot work as it is.
+       */
+      problem: string | null;
+      lastDelivery: components["schemas"]["DeliveryOut"] | null;
+      /** Canchange */
+      canChange: boolean;
+      /** Setby */
+      setBy: string;
+      /**
+       * Updatedat
+       * Format: date-time
+       */
+      updatedAt: string;
+    };
+    /** Webhook */
+    Webhook: {
+      /**
+       * Enabled
+       * @default true
+       */
+      enabled?: boolean;
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "webhook";
+      /**
+       * Signature
+       * @description How the sender signs its deliveries.
+       */
+      signature?: ("github" | "stripe" | "standard") | null;
+      /**
+       * When
+       * @description A condition over `event`. Other deliveries are ignored.
+       */
+      when?: unknown;
+      /**
+       * Deliveryid
+       * @description Over `event`. By default the id that the sender's style has.
+       */
+      deliveryId?: unknown;
+      /**
+       * Input
+       * @description The run's input: a value of the workflow language over `event`.
+       */
+      input?: unknown;
+      /**
+       * Reply
+       * @description Answer with the run's output.
+       */
+      reply?: ("json" | "text" | "html") | null;
+      /**
+       * Waitseconds
+       * @description How long a reply waits for the run.
+       * @default 30
+       */
+      waitSeconds?: number;
+    };
+    /** TriggerIn */
+    TriggerIn:
+      | components["schemas"]["WebhookIn"]
+      | components["schemas"]["Schedule"]
+      | components["schemas"]["Mail"]
+      | components["schemas"]["Form"]
+      | components["schemas"]["Chat"];
+    /** WebhookIn */
+    WebhookIn: {
+      /**
+       * Enabled
+       * @default true
+       */
+      enabled?: boolean;
+      /**
+       * @description discriminator enum property added by openapi-typescript
+       * @enum {string}
+       */
+      type: "webhook";
+      /**
+       * Signature
+       * @description How the sender signs its deliveries.
+       */
+      signature?: ("github" | "stripe" | "standard") | null;
+      /**
+       * When
+       * @description A condition over `event`. Other deliveries are ignored.
+       */
+      when?: unknown;
+      /**
+       * Deliveryid
+       * @description Over `event`. By default the id that the sender's style has.
+       */
+      deliveryId?: unknown;
+      /**
+       * Input
+       * @description The run's input: a value of the workflow language over `event`.
+       */
+      input?: unknown;
+      /**
+       * Reply
+       * @description Answer with the run's output.
+       */
+      reply?: ("json" | "text" | "html") | null;
+      /**
+       * Waitseconds
+       * @description How long a reply waits for the run.
+       * @default 30
+       */
+      waitSeconds?: number;
+      /**
+       * Signingsecret
+       * @description Never given back. Left out, the stored one stays.
+       */
+      signingSecret?: string | null;
+    };
+    /** Page[DeliveryOut] */
+    Page_DeliveryOut_: {
+      /** Items */
+      items: components["schemas"]["DeliveryOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** SampleOut */
+    SampleOut: {
+      /**
+       * Sampleschema
+       * @description Null if a test takes nothing.
+       */
+      sampleSchema: {
+        [key: string]: unknown;
+      } | null;
+    };
+    /** TestIn */
+    TestIn: {
+      /**
+       * Sample
+       * @description A webhook's body, a form's values, `{text}`, or `{from, subject, text}`.
+       */
+      sample?: unknown;
+      /**
+       * Headers
+       * @description For a webhook.
+       * @default {}
+       */
+      headers?: {
+        [key: string]: string;
+      };
+    };
+    /** MailOut */
+    MailOut: {
+      /** Deliveries */
+      deliveries: components["schemas"]["MailOutcomeOut"][];
+    };
+    /** MailOutcomeOut */
+    MailOutcomeOut: {
+      /** Deployment */
+      deployment: string;
+      /** Trigger */
+      trigger: string;
+      /**
+       * Status
+       * @enum {string}
+       */
+      status: "started" | "signalled" | "duplicate" | "ignored" | "skipped" | "refused";
+      /** Run */
+      run: string | null;
+      /** Reason */
+      reason: string | null;
+    };
+    /** MailAddressOut */
+    MailAddressOut: {
+      /**
+       * Address
+       * @description Null unless the run's deployment has an enabled mail trigger.
+       */
+      address: string | null;
     };
     /** EntryStatus */
     EntryStatus: {
@@ -3940,6 +4530,402 @@ export interface operations {
           "application/json": {
             [key: string]: unknown;
           };
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_list_all_triggers: {
+    parameters: {
+      query?: {
+        workflow?: string | null;
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_TriggerOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_list_triggers: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_TriggerOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_get_trigger: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        trigger: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["TriggerOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_put_trigger: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        trigger: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["TriggerIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["TriggerOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_delete_trigger: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        trigger: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description No Content */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_rotate_trigger: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        trigger: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["TriggerOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_list_deliveries: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+        trigger: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_DeliveryOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_describe_test: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        trigger: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SampleOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_test_trigger: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        trigger: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["TestIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["DeliveryOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_api_get_schedule_times: {
+    parameters: {
+      query: {
+        cron: string;
+        timeZone?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["TimesOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_mail_api_post_mail: {
+    parameters: {
+      query?: {
+        /** @description By default those in the To and Cc headers. */
+        to?: string[];
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "message/rfc822": string;
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["MailOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_triggers_mail_api_get_run_mail_address: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["MailAddressOut"];
         };
       };
       /** @description Refused */
