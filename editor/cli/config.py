@@ -45,12 +45,16 @@ def apply(folder: Folder, as_json: JsonFlag = False) -> None:
     config = _load(folder)
     workspace = open_default_workspace()
     from editor.connections.listing import refresh_tool_lists
-    from editor.connections.services import apply_config
+    from editor.connections.services import apply_config, require_whole
+    from providers.models.registry import install_drivers
 
+    require_whole(workspace.pk, config)
+    drivers = install_drivers(folder.resolve())
     changes = apply_config(workspace.pk, config)
     failures = refresh_tool_lists(workspace.pk, config.toolsets)
     warnings = [f'The tools of "{name}" could not be listed: {why}' for name, why in failures.items()]
-    lines = [f"{section}/{name}: {change}" for section, found in changes.items() for name, change in found.items()]
+    lines = [f"drivers/{kind}: installed" for kind in drivers]
+    lines += [f"{section}/{name}: {change}" for section, found in changes.items() for name, change in found.items()]
     lines += [f"Warning: {warning}" for warning in warnings]
     show({**changes, "warnings": warnings}, "\n".join(lines), as_json=as_json)
 

@@ -17,6 +17,7 @@ from providers.config.toolsets import STD
 from runtime.language.data import JsonObject
 
 router = Router(tags=["tools"], by_alias=True)
+router.add_router("", "editor.connections.modelling.api.router")
 
 MOST_PER_PAGE = 5000
 

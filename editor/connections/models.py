@@ -11,7 +11,7 @@ from editor.connections.sealing import SealedTextField, UnreadableSecret, seal, 
 from editor.fields import JsonTextField
 from providers.config.base import Entry
 from providers.config.entries import CredentialConfig
-from providers.config.models import ModelConfig, ProviderConfig
+from providers.config.models import ModelConfig, StoredProvider
 from providers.config.toolsets import ToolsetConfig
 
 
@@ -53,7 +53,7 @@ class EntryRow(WorkspaceRow):
 
 class Provider(EntryRow):
     section = "providers"
-    entry_type = ProviderConfig
+    entry_type = StoredProvider
 
 
 class ModelRole(EntryRow):

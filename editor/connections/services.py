@@ -56,16 +56,20 @@ def provider_names(workspace_id: int) -> set[str]:
 def apply_config(workspace_id: int, config: Config) -> dict[str, dict[str, str]]:
     """Adds and replaces entries by name, all or none. Says of each: created, updated or unchanged."""
     Workspace.objects.select_for_update().get(pk=workspace_id)
-    changes = {
+    require_whole(workspace_id, config)
+    return {
         row_type.section: {
             name: _store(row_type, workspace_id, name, entry)
             for name, entry in getattr(config, row_type.section).items()
         }
         for row_type in ENTRY_ROWS
     }
-    if dangling := workspace_config(workspace_id).dangling_references():
+
+
+def require_whole(workspace_id: int, config: Config) -> None:
+    """Whatever its entries name must be among them, or stored already."""
+    if dangling := config.over(workspace_config(workspace_id)).dangling_references():
         raise Refusal(422, "invalid-config", f"{' '.join(dangling)} Nothing was changed.")
-    return changes
 
 
 def _store(row_type: type[EntryRow], workspace_id: int, name: str, entry: Entry) -> str:
