@@ -908,6 +908,63 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/provider-types": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Provider Types */
+    get: operations["editor_connections_modelling_api_list_provider_types"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/model-setup/models": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Find Models
+     * @description Asks a provider which models it offers. Stores nothing.
+     */
+    post: operations["editor_connections_modelling_api_find_models"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/model-setup": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Connect Model
+     * @description Sends a test message. If `problem` is null, the model is now the role `general`.
+     */
+    post: operations["editor_connections_modelling_api_connect_model"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/deployments/{name}/runs": {
     parameters: {
       query?: never;
@@ -2963,6 +3020,69 @@ export interface components {
       description: string;
       /** Arguments */
       arguments: components["schemas"]["PromptArgument"][];
+    };
+    /** Page[ProviderTypeOut] */
+    Page_ProviderTypeOut_: {
+      /** Items */
+      items: components["schemas"]["ProviderTypeOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** ProviderTypeOut */
+    ProviderTypeOut: {
+      /** Type */
+      type: string;
+      /** Displayname */
+      displayName: string;
+      /** Description */
+      description: string;
+      /** Configschema */
+      configSchema: {
+        [key: string]: unknown;
+      };
+    };
+    /** DiagnosisOut */
+    DiagnosisOut: {
+      /** Problem */
+      problem:
+        | (
+            | "key"
+            | "quota"
+            | "busy"
+            | "model"
+            | "address"
+            | "unreachable"
+            | "server"
+            | "too-long"
+            | "rejected"
+            | "reply"
+            | "setup"
+          )
+        | null;
+      /** Message */
+      message: string;
+      /** Models */
+      models: string[];
+    };
+    /** ProviderIn */
+    ProviderIn: {
+      /** Type */
+      type: string;
+      /** Config */
+      config: {
+        [key: string]: unknown;
+      };
+    };
+    /** ModelIn */
+    ModelIn: {
+      /** Type */
+      type: string;
+      /** Config */
+      config: {
+        [key: string]: unknown;
+      };
+      /** Model */
+      model: string;
     };
     /** Page[RunSummaryOut] */
     Page_RunSummaryOut_: {
@@ -5151,6 +5271,101 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Page_PromptOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_connections_modelling_api_list_provider_types: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_ProviderTypeOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_connections_modelling_api_find_models: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["ProviderIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["DiagnosisOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_connections_modelling_api_connect_model: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["ModelIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["DiagnosisOut"];
         };
       };
       /** @description Refused */
