@@ -54,6 +54,7 @@ class GuardedHttp:
         if is_operators not in self._clients:
             client = self._clients[is_operators] = operator_client() if is_operators else guarded_client(self._allowed)
             client.cookies = no_cookies()
+            client.headers["User-Agent"] = "Flowyard"
         return self._clients[is_operators]
 
     async def aclose(self) -> None:

@@ -36,8 +36,7 @@ def merged_headers(*layers: Mapping[str, str]) -> httpx2.Headers:
     """A later layer replaces an earlier one's header, whatever its letter case."""
     headers = httpx2.Headers(encoding="utf-8")
     for layer in layers:
-        for name, value in layer.items():
-            headers[name] = value
+        headers.update(httpx2.Headers(layer, encoding="utf-8"))
     return headers
 
 
@@ -47,7 +46,6 @@ def guarded_client(allowed: Sequence[Network]) -> httpx2.AsyncClient:
         transport=_GuardedTransport(allowed),
         trust_env=False,
         timeout=TIMEOUT,
-        headers={"User-Agent": "Flowyard"},
     )
 
 

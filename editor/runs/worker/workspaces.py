@@ -11,6 +11,7 @@ from editor.connections.opening import CatalogueWriter, hosting_for
 from editor.connections.services import workspace_config
 from editor.database import in_database
 from editor.files.services import read_file
+from editor.triggers.mail.threads import find_thread
 from providers.connections import Connections
 
 
@@ -29,6 +30,7 @@ class WorkspaceConnections:
                     config,
                     settings.ALLOWED_NETWORKS,
                     read_file=lambda file_id: asyncio.to_thread(read_file, workspace_id, file_id),
+                    find_thread=find_thread,
                     on_health=HealthWriter(workspace_id).hear,
                     hosting=replace(hosting_for(workspace_id), on_listing=CatalogueWriter(workspace_id).hear),
                 )
