@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from runtime.checker.outline import Area, Link, Outline, Site
 from runtime.language.problems import Path, Problem
-from runtime.language.wording import advice, choose_from, did_you_mean, listing
+from runtime.language.wording import advice, choose_from, closest, did_you_mean, listing
 from runtime.nodes.end import End
 from runtime.nodes.tool_call import ToolCall
 
@@ -83,5 +83,5 @@ def _unknown_outcome(outline: Outline, site: Site, end: End) -> Iterator[Problem
         return
     message = f'"{site.id}" ends with "{end.outcome}", which is not one of the workflow\'s outcomes.'
     choice = choose_from(end.outcome, declared)
-    fix = advice(f'{choice} Or add it to "outcomes".', end.outcome, choice.meant)
+    fix = advice(f'{choice} Or add it to "outcomes".', end.outcome, closest(end.outcome, declared))
     yield site.problem("unknown-outcome", message, fix, ("outcome",))

@@ -78,12 +78,12 @@ def did_you_mean(word: str, meant: str) -> Advice:
     return advice(f'Did you mean "{meant}"?', word, meant)
 
 
-def suggest(word: str, known: Iterable[str], otherwise: str) -> Advice:
+def suggest(word: str, known: Iterable[str], otherwise: str) -> str:
     match = closest(word, known)
     return did_you_mean(word, match) if match else advice(otherwise, word)
 
 
-def choose_from(word: str, known: Iterable[str], when_empty: str = "Remove it.") -> Advice:
+def choose_from(word: str, known: Iterable[str], when_empty: str = "Remove it.") -> str:
     names = list(known)
     return suggest(word, names, f"Use one of {listing(names)}." if names else when_empty)
 

@@ -31,7 +31,7 @@ def freeze(reading: Reading, part: Excerpt) -> Version:
         document=part.document,
         children=children,
         hash=digest,
-        grants=grants_of([part.document, *children.values()]),
+        grants=grants_of(map(to_workflow, [part.document, *children.values()])),
     )
 
 

@@ -1,6 +1,7 @@
 // CodeMirror and the YAML parser load when a field first needs them.
 
 import { lazy, Suspense } from "react";
+import "./code/code.css";
 import type { CodeProps } from "./code/CodeEditor";
 import type { ControlProps } from "./Control";
 
@@ -15,7 +16,7 @@ export function Code(props: CodeProps) {
   );
 }
 
-export function Yaml(props: ControlProps) {
+export function Yaml(props: ControlProps & { json?: boolean }) {
   return (
     <Suspense fallback={<div className="input" />}>
       <LazyYaml {...props} />

@@ -23,12 +23,18 @@ export interface Schema {
   "x-choices"?: string[];
   /** What a list means when it is left out, where that is not the same as empty. */
   "x-unset"?: string;
+  /** Words for the values of an enum. */
+  "x-labels"?: Partial<Record<string, string>>;
+  /** For a map that is off until it is there: what it is switched on with. */
+  "x-switch"?: JsonMap;
+  /** The schema of a map's other keys. With this, keys can be added beside `properties`. */
+  "x-others"?: Schema;
 }
 
-export type Mode = "fixed" | "fields" | "expr" | "template";
+export type Mode = "fixed" | "number" | "flag" | "list" | "fields" | "json" | "expr" | "template";
 
-// Deeper parts, and so recursive schemas, are edited as YAML.
-const DEEPEST = 4;
+// Deeper parts, and so recursive schemas, are edited as if they had no schema.
+const DEEPEST = 5;
 
 export const readSchema = (schema: unknown): Schema => read(schema, asMap(schema), 0);
 
@@ -38,6 +44,8 @@ function read(source: unknown, root: JsonMap, depth: number): Schema {
   const types = [type].flat().filter((name) => name !== "null") as (string | undefined)[];
   const schema: Schema = { ...rest, type: types.length === 1 ? types[0] : undefined };
   if (schema["x-editor"] === "body") return schema;
+  const others = rest.additionalProperties;
+  if (others === true || isMap(others)) schema["x-others"] = read(others, root, depth + 1);
   if (isMap(items)) schema.items = read(items, root, depth + 1);
   if (isMap(properties)) {
     schema.type ??= "object";
@@ -64,7 +72,7 @@ export function mapValues<From, To>(map: Record<string, From>, change: (value: F
 /** What a new form starts with: the defaults, and "no" for a checkbox that must be answered. */
 export function startingValue(schema: Schema, required = true): unknown {
   if (schema.default !== undefined) return schema.default;
-  if (!required) return undefined;
+  if (!required || schema.format === "file") return undefined;
   if (schema.type === "boolean") return false;
   if (schema.type === "array") return [];
   if (schema.type !== "object") return undefined;

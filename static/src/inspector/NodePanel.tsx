@@ -1,5 +1,6 @@
-import { useState, type ReactNode } from "react";
+import { useState } from "react";
 import { useCatalogue } from "../api/catalogue";
+import type { NodeType } from "../api/types";
 import { Glyph } from "../canvas/Glyph";
 import { labelOf, labelsOf, type DocumentNode, type JsonMap } from "../document/model";
 import { RunRequests } from "../inbox/RunRequests";
@@ -12,46 +13,47 @@ import { Panel } from "./Panel";
 interface Props {
   document: JsonMap;
   node: DocumentNode;
-  run: string | undefined;
-  actions?: ReactNode;
-  /** Shown above the settings. */
-  notices?: ReactNode;
-  footer?: ReactNode;
-  onChange?: (key: string, value: unknown) => void;
+  run: string;
   onClose: () => void;
 }
 
-export function NodePanel({ document, node, run, actions, notices, footer, onChange, onClose }: Props) {
+/** A node as a past run had it. */
+export function NodePanel({ document, node, run, onClose }: Props) {
   const type = useCatalogue().types.get(node.type);
+  const [tab, setTab] = useTab(node);
+  return (
+    <Panel name="Node" {...headingOf(node, type)} onClose={onClose}>
+      <Tabs tab={tab} onChange={setTab} />
+      {tab === "steps" ? <NodeSteps run={run} node={node} /> : <NodeSettings {...{ document, node, type }} />}
+    </Panel>
+  );
+}
+
+export const headingOf = (node: DocumentNode, type: NodeType | undefined) => ({
+  icon: <Glyph type={type} />,
+  title: labelOf(node),
+  subtitle: `${type?.title ?? node.type} · ${node.id}`,
+});
+
+type Tab = "steps" | "settings";
+
+export function useTab(node: DocumentNode) {
   const hasRun = useTrace((trace) => trace.visitsOf(node.id) > 0);
-  const [tab, setTab] = useState<"steps" | "settings">(hasRun ? "steps" : "settings");
+  return useState<Tab>(hasRun ? "steps" : "settings");
+}
+
+export function Tabs({ tab, onChange }: { tab: Tab; onChange: (tab: Tab) => void }) {
+  return <Segments label="View" choices={{ steps: "Steps", settings: "Settings" }} value={tab} onChange={onChange} />;
+}
+
+/** `ownsRun` is for a run that was started for this node, all of whose requests belong here. */
+export function NodeSteps({ run, node, ownsRun }: { run: string; node: DocumentNode; ownsRun?: boolean }) {
   const labels = labelsOf({ nodes: [node] });
   const nodes = [...labels.keys()];
   return (
-    <Panel
-      name="Node"
-      icon={<Glyph type={type} />}
-      title={labelOf(node)}
-      subtitle={`${type?.title ?? node.type} · ${node.id}`}
-      wide={tab === "settings" && (node.type === "code" || "body" in node)}
-      actions={actions}
-      footer={footer}
-      onClose={onClose}
-    >
-      {run && (
-        <Segments label="View" choices={{ steps: "Steps", settings: "Settings" }} value={tab} onChange={setTab} />
-      )}
-      {run && tab === "steps" ? (
-        <>
-          <RunRequests run={run} nodes={nodes} />
-          <StepList nodes={nodes} labels={labels} />
-        </>
-      ) : (
-        <>
-          {notices}
-          {type && <NodeSettings document={document} node={node} type={type} onChange={onChange} />}
-        </>
-      )}
-    </Panel>
+    <>
+      <RunRequests run={run} nodes={ownsRun ? undefined : nodes} />
+      <StepList nodes={nodes} labels={labels} />
+    </>
   );
 }

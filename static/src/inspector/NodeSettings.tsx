@@ -1,36 +1,53 @@
+import { useQuery } from "@tanstack/react-query";
+import { useId } from "react";
 import { useCatalogue } from "../api/catalogue";
+import { body, client } from "../api/client";
 import type { NodeType } from "../api/types";
-import { asMap, type DocumentNode, type JsonMap } from "../document/model";
+import { asList, asMap, toolOf, type DocumentNode, type JsonMap } from "../document/model";
 import { Field } from "../forms/Field";
+import { accessor } from "../forms/known";
 import { MapFields } from "../forms/MapFields";
+import { NameInput } from "../forms/NameInput";
 import type { Schema } from "../forms/schema";
-import { modeOf } from "../forms/values";
+import { formOf } from "../forms/values";
 import { Fold } from "../ui/Fold";
-import { nodeForm } from "./nodeForm";
+import { nodeForm, type Offers } from "./nodeForm";
 
 interface Props {
   document: JsonMap;
   node: DocumentNode;
-  type: NodeType;
+  type: NodeType | undefined;
+  offers?: Offers;
   /** Without this the form is read-only. */
   onChange?: (key: string, value: unknown) => void;
+  onRename?: (id: string) => void;
 }
 
-export function NodeSettings({ document, node, type, onChange }: Props) {
-  const { main, advanced } = nodeForm(document, node, type, useCatalogue());
-  const required = asMap(type.schema).required as string[] | undefined;
+export function NodeSettings({ document, node, type, offers = {}, onChange, onRename }: Props) {
+  const catalogue = useCatalogue();
+  const idField = useId();
+  const tool = useTool(catalogue.tools.find(({ name }) => name === toolOf(document, node))?.name);
+  if (!type) return null;
+  const { main, advanced } = nodeForm(document, node, type, {
+    ...catalogue,
+    ...offers,
+    calledSchema: tool?.inputSchema ?? offers.calledSchema,
+  });
+  const required = asList(asMap(type.schema).required);
 
   function fieldFor([name, schema]: [string, Schema]) {
     const props = {
       label: schema.title ?? name,
       schema,
+      path: [name],
       value: node[name],
-      required: required?.includes(name),
+      required: required.includes(name),
       onChange: (value: unknown) => onChange?.(name, value),
     };
     // The parts of a structured input are the node's main fields, unless one expression computes them all.
-    const isSpread = name === "input" && schema.properties && modeOf(node.input, schema) === "fields";
-    return isSpread ? <MapFields key={name} {...props} /> : <Field key={name} {...props} />;
+    const isSpread =
+      name === "input" && type?.inputShape && typeof (node.input ?? {}) === "object" && !formOf(node.input);
+    return isSpread || name === "model" ? <MapFields key={name} {...props} /> : <Field key={name} {...props} />;
   }
 
   const fields = (list: [string, Schema][]) => (
@@ -40,7 +57,16 @@ export function NodeSettings({ document, node, type, onChange }: Props) {
   );
   return (
     <>
-      {fields([["label", { type: "string", title: "Label", examples: [node.id] }], ...main])}
+      <fieldset className="node-names" disabled={!onChange}>
+        {fieldFor(["label", { type: "string", title: "Label", examples: [node.id] }])}
+        <div className="field">
+          <label className="field-label" htmlFor={idField}>
+            Id
+          </label>
+          <NameInput id={idField} name={node.id} onRename={(id) => onRename?.(id)} />
+        </div>
+      </fieldset>
+      {main.length > 0 && fields(main)}
       <Fold className="panel-fold" summary="Advanced" startOpen={advanced.some(([name]) => name in node)}>
         {fields(advanced)}
       </Fold>
@@ -50,7 +76,7 @@ export function NodeSettings({ document, node, type, onChange }: Props) {
             <WithCode key={paragraph} text={paragraph} />
           ))}
           {node.type !== "end" && (
-            <WithCode text={`Later nodes read its output as \`${referenceTo(node.id)}.output\`.`} />
+            <WithCode text={`Later nodes read its output as \`nodes${accessor(node.id)}.output\`.`} />
           )}
         </div>
       </Fold>
@@ -58,7 +84,14 @@ export function NodeSettings({ document, node, type, onChange }: Props) {
   );
 }
 
-const referenceTo = (id: string) => (/^[a-z_]\w*$/i.test(id) ? `nodes.${id}` : `nodes['${id}']`);
+/** One tool with its schemas, which for all tools together can be megabytes. */
+const useTool = (name: string | undefined) =>
+  useQuery({
+    queryKey: ["tools", name],
+    queryFn: () => body(client.GET("/api/v1/tools/{name}", { params: { path: { name: name ?? "" } } })),
+    enabled: name !== undefined,
+    staleTime: 30_000,
+  }).data;
 
 function WithCode({ text }: { text: string }) {
   return <p>{text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</p>;

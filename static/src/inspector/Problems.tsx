@@ -1,42 +1,82 @@
-import { CircleAlert, CircleCheck, ListChecks, TriangleAlert } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
+import { CircleAlert, CircleCheck, ListChecks, TriangleAlert, Wand } from "lucide-react";
+import { toast } from "sonner";
+import { useMayEdit } from "../api/catalogue";
 import type { Problem } from "../api/types";
+import { labelsOf } from "../document/model";
+import { useAttention, useDraft, useSession } from "../editor/session";
+import { Button } from "../ui/Button";
 import { Empty } from "../ui/States";
+import { repair } from "./edits";
 import { Panel } from "./Panel";
 
-export function ProblemNotice({ problem, where, onClick }: { problem: Problem; where?: string; onClick?: () => void }) {
-  const Tag = onClick ? "button" : "div";
+interface Props {
+  problem: Problem;
+  /** The node's name, in a list of several nodes' problems. */
+  where?: string;
+  /** Under its field, where the message need not say which node it is about. */
+  inline?: boolean;
+  onOpen?: () => void;
+}
+
+export function ProblemNotice({ problem, where, inline, onOpen }: Props) {
+  const { editor, attend } = useSession();
+  const mayEdit = useMayEdit();
+  const isPath = problem.nodes.length > 0;
+  const isLit = useAttention(({ lit }) => isPath && String(lit) === String(problem.nodes));
+  const mending = useMutation({
+    mutationFn: (title: string) => repair(editor, problem, title),
+    onSuccess: () => attend({ lit: [] }),
+    onError: (error) => toast.error(error.message),
+  });
+  const select = isPath ? () => attend({ lit: isLit ? [] : problem.nodes }) : onOpen;
+  const Tag = select ? "button" : "div";
+  const repairs = mayEdit ? problem.repairs : [];
   const isError = problem.severity === "error";
   return (
-    <Tag className="notice problem" data-tone={isError ? "danger" : "warning"} onClick={onClick}>
+    <div className="notice problem" data-tone={isError ? "danger" : "warning"} data-inline={inline} data-lit={isLit}>
       {isError ? <CircleAlert /> : <TriangleAlert />}
-      <span className="field grow">
-        {where && <strong>{where}</strong>}
-        <span>{problem.message}</span>
-        <span className="field-hint">{problem.fix}</span>
-      </span>
-    </Tag>
+      <div className="stack tight grow">
+        <Tag className="problem-text" aria-pressed={isPath ? isLit : undefined} onClick={select}>
+          {where && <strong>{where}</strong>}
+          <span>{inline ? withoutPlace(problem) : problem.message}</span>
+          {repairs.length === 0 && <span className="field-hint">{problem.fix}</span>}
+        </Tag>
+        {repairs.length > 0 && (
+          <div className="repairs">
+            {repairs.map(({ title }, index) => (
+              <Button key={title} small icon={index === 0 ? Wand : undefined} onClick={() => mending.mutate(title)}>
+                <span className="truncate">{title}</span>
+              </Button>
+            ))}
+          </div>
+        )}
+      </div>
+    </div>
   );
 }
 
-interface Props {
-  problems: Problem[];
-  labels: ReadonlyMap<string, string>;
-  onOpen: (problem: Problem) => void;
-  onClose: () => void;
+function withoutPlace({ message, node }: Problem): string {
+  const place = `"${node}", `;
+  const cause = message.startsWith("In ") ? message.slice(message.indexOf(place) + place.length) : message;
+  return cause.charAt(0).toUpperCase() + cause.slice(1);
 }
 
-export function ProblemsPanel({ problems, labels, onOpen, onClose }: Props) {
+export function ProblemsPanel() {
+  const { select, show } = useSession();
+  const problems = useDraft(({ saved }) => saved.problems);
+  const labels = labelsOf(useDraft(({ document }) => document));
   const errorsFirst = problems.toSorted((a, b) => a.severity.localeCompare(b.severity));
   return (
     <Panel
       icon={<ListChecks />}
       title="Problems"
       subtitle="Errors stop a run from starting. Warnings do not."
-      onClose={onClose}
+      onClose={() => show(undefined)}
     >
       {problems.length === 0 && (
         <Empty icon={CircleCheck} title="No problems">
-          The workflow is checked again each time it is saved.
+          The workflow is checked as you type.
         </Empty>
       )}
       <div className="stack tight">
@@ -45,7 +85,7 @@ export function ProblemsPanel({ problems, labels, onOpen, onClose }: Props) {
             key={index}
             problem={problem}
             where={problem.node ? (labels.get(problem.node) ?? problem.node) : "Workflow"}
-            onClick={() => onOpen(problem)}
+            onOpen={() => (problem.node && labels.has(problem.node) ? select(problem.node) : show("settings"))}
           />
         ))}
       </div>

@@ -1,100 +1,68 @@
 import { SlidersHorizontal } from "lucide-react";
-import { useTools } from "../api/catalogue";
-import { asMap, asText, type JsonMap } from "../document/model";
+import { useCatalogue, useMayEdit } from "../api/catalogue";
+import { asText } from "../document/model";
+import { useDraft, useSession } from "../editor/session";
 import { Field } from "../forms/Field";
 import { MapFields } from "../forms/MapFields";
 import type { Schema } from "../forms/schema";
 import { Fold } from "../ui/Fold";
+import { setWorkflowField } from "./edits";
+import { Marked, Strays } from "./Marked";
+import { toolNames } from "./nodeForm";
 import { Panel } from "./Panel";
+import { GENERAL, sectionsWith } from "./workflowForm";
 
-const texts = (title: string, description: string, example: string): Schema => ({
-  title,
-  description,
-  type: "array",
-  items: { type: "string", examples: [example] },
-});
+export function WorkflowPanel() {
+  const { editor, show } = useSession();
+  const document = useDraft((draft) => draft.document);
+  const problems = useDraft(({ saved }) => saved.problems).filter(({ node }) => node === null);
+  const sections = sectionsWith(toolNames(document, useCatalogue()));
+  const mayEdit = useMayEdit();
 
-const jsonSchema = (title: string, description: string): Schema => ({ title, description, "x-editor": "schema" });
-
-const MAIN: Record<string, Schema> = {
-  title: { title: "Title", type: "string" },
-  description: { title: "Description", type: "string", "x-editor": "prompt" },
-  inputSchema: jsonSchema("Input schema", "JSON Schema for a run's input. The Run form is made from it."),
-  outcomes: texts("Outcomes", "The business results that End nodes choose from. By default ok.", "approved"),
-};
-
-const ADVANCED: Record<string, Schema> = {
-  categories: texts("Categories", "Shown in the list of workflows.", "finance"),
-  outputSchema: jsonSchema("Output schema", "A run fails if its output does not match."),
-  stateSchema: jsonSchema("State schema", "The keys that nodes may write, each with a default and a reducer."),
-  budget: {
-    title: "Budget",
-    type: "object",
-    description: "Past its dollars or tokens a run asks a person for more. Past its steps it fails.",
-    properties: {
-      usd: { title: "US dollars", type: "number" },
-      tokens: { type: "integer" },
-      steps: { type: "integer" },
-    },
-  },
-};
-
-const permissionsSchema = (tools: string[]): Schema => ({
-  properties: {
-    tools: {
-      type: "array",
-      description: "Nodes and models can call these tools and no others.",
-      items: {
-        type: "object",
-        properties: {
-          tool: { type: "string", "x-choices": tools, examples: ["toolset/tool"] },
-          id: { title: "Short name", type: "string" },
-          consent: { enum: ["inherit", "ask"], default: "inherit" },
-          required: { type: "boolean", default: true },
-        },
-      },
-    },
-    hosts: texts("Hosts", "Where HTTP requests may go: host or host:port.", "api.example.com"),
-  },
-});
-
-interface Props {
-  document: JsonMap;
-  onChange?: (key: string, value: unknown) => void;
-  onClose: () => void;
-}
-
-export function WorkflowPanel({ document, onChange, onClose }: Props) {
-  const tools = useTools().data?.map(({ name }) => name) ?? [];
-  const fields = (schemas: Record<string, Schema>) => (
-    <fieldset className="stack" disabled={!onChange}>
-      {Object.entries(schemas).map(([name, schema]) => (
-        <Field
-          key={name}
-          label={schema.title ?? name}
-          schema={schema}
-          value={document[name]}
-          onChange={(value) => onChange?.(name, value)}
-        />
-      ))}
+  const form = (fields: Record<string, Schema>) => (
+    <fieldset className="stack" disabled={!mayEdit}>
+      {Object.entries(fields).map(([name, schema]) => {
+        const Fields = schema.properties ? MapFields : Field;
+        const onChange = (value: unknown) => setWorkflowField(editor, name, value);
+        return (
+          <Fields
+            key={name}
+            label={schema.title ?? name}
+            path={[name]}
+            value={document[name]}
+            {...{ schema, onChange }}
+          />
+        );
+      })}
     </fieldset>
   );
   return (
-    <Panel icon={<SlidersHorizontal />} title="Workflow settings" subtitle={asText(document.name)} onClose={onClose}>
-      {fields(MAIN)}
-      <Fold className="panel-fold" summary="Permissions" startOpen>
-        <fieldset disabled={!onChange}>
-          <MapFields
-            label="Permissions"
-            schema={permissionsSchema(tools)}
-            value={asMap(document.permissions)}
-            onChange={(value) => onChange?.("permissions", value)}
-          />
-        </fieldset>
-      </Fold>
-      <Fold className="panel-fold" summary="Advanced">
-        {fields(ADVANCED)}
-      </Fold>
-    </Panel>
+    <Marked problems={problems}>
+      <Panel
+        icon={<SlidersHorizontal />}
+        title="Workflow settings"
+        subtitle={asText(document.name)}
+        wide
+        footer={<Strays />}
+        onClose={() => show(undefined)}
+      >
+        {form(GENERAL)}
+        {sections.map(({ name, fields }) => (
+          <Fold
+            key={name}
+            className="panel-fold"
+            summary={
+              <>
+                <span className="grow">{name}</span>
+                {Object.keys(fields).some((key) => key in document) && <span className="panel-set" aria-hidden />}
+              </>
+            }
+            startOpen={problems.some(({ path }) => String(path[0]) in fields)}
+          >
+            {form(fields)}
+          </Fold>
+        ))}
+      </Panel>
+    </Marked>
   );
 }

@@ -1,52 +1,30 @@
-// A node's form is its type's JSON Schema. What is added here is only what a schema cannot know: the wording that
-// suits a form, and the names that this workflow and this server have to offer.
+// A node's form is its type's JSON Schema, with the names that this workflow and this server have to offer.
 
 import type { NodeType } from "../api/types";
-import { asList, asText, permittedTools, toolOf, type DocumentNode, type JsonMap } from "../document/model";
+import {
+  asList,
+  asMap,
+  asText,
+  nodesOf,
+  permittedTools,
+  toolOf,
+  type DocumentNode,
+  type JsonMap,
+} from "../document/model";
 import type { Catalogue } from "../document/routes";
 import { mapValues, readSchema, type Schema } from "../forms/schema";
+import { formOf } from "../forms/values";
 import { sentence } from "../ui/text";
+import { HINTS, type Hints } from "./wording";
 
-type Hints = Partial<Record<string, Schema>>;
+export interface Offers {
+  modelRoles?: string[];
+  credentials?: string[];
+  /** The input schema of the tool or workflow that the node calls. */
+  calledSchema?: JsonMap | null;
+}
 
-const CONDITION: Schema = { type: "boolean", "x-mode": "expr", examples: ["input.amount > 100"] };
-const NAMES: Schema = { type: "array", items: { type: "string" } };
-const DURATION: Schema = { type: "string", examples: ["5m"] };
-
-/** By `type.field`, or else by field. */
-const HINTS: Hints = {
-  when: CONDITION,
-  while: CONDITION,
-  "on-trigger.until": CONDITION,
-  "sleep.until": { type: "string", examples: ["2030-01-31T09:00:00Z"] },
-  items: { "x-mode": "expr", examples: ["input.items"] },
-  history: { "x-mode": "expr", examples: ["state.messages"] },
-  carry: { "x-mode": "expr", examples: ["result"] },
-  assignees: NAMES,
-  to: NAMES,
-  duration: DURATION,
-  timeout: DURATION,
-  prompt: { type: "string", title: "Instructions" },
-  source: { title: "Python" },
-  write: { title: "Write to state", "x-value": true },
-  onUnknown: { title: "If a write is in doubt" },
-  auth: { title: "Credential" },
-  "user-input.schema": { title: "Form" },
-  title: { type: "string" },
-  details: { type: "string", "x-editor": "prompt" },
-  method: { "x-choices": ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"], default: "GET" },
-  url: { title: "URL", examples: ["https://api.example.com/orders"] },
-  callId: { title: "Call id", description: "Only for a call that an agent handed out." },
-  "agent-request.input": { title: "Message", "x-mode": "template", description: "What the model answers." },
-  "set.input": { title: "Value", "x-mode": "fields" },
-  "code.input": { "x-mode": "expr", examples: ["input"], description: "What main(input) is given." },
-  "end.input": { title: "Output", "x-mode": "fields" },
-  "loop.input": { title: "First carry" },
-  "child-workflow.input": { "x-mode": "fields" },
-  "escalation.input": { title: "Payload" },
-};
-
-const NOT_FIELDS = ["id", "type", "label"];
+const NOT_FIELDS = ["id", "type", "label", "body"];
 const SELDOM_SET = [
   "timeout",
   "retry",
@@ -54,6 +32,8 @@ const SELDOM_SET = [
   "outputSchema",
   "history",
   "maxHistory",
+  "maxSteps",
+  "attachments",
   "onUnknown",
   "excludeInvoker",
 ];
@@ -65,36 +45,72 @@ export interface NodeForm {
   advanced: [string, Schema][];
 }
 
-export function nodeForm(document: JsonMap, node: DocumentNode, type: NodeType, catalogue: Catalogue): NodeForm {
-  const hints = { ...HINTS, ...choices(document, node, catalogue) };
+export function nodeForm(document: JsonMap, node: DocumentNode, type: NodeType, known: Catalogue & Offers): NodeForm {
+  const offered = choices(document, node, known);
   const hinted = (schema: Schema, name: string): Schema => ({
     ...schema,
     properties: schema.properties && mapValues(schema.properties, hinted),
     items: schema.items && hinted(schema.items, ""),
     title: sentence(name),
-    ...(hints[`${node.type}.${name}`] ?? hints[name]),
+    ...(HINTS[`${node.type}.${name}`] ?? HINTS[name]),
+    ...offered[name],
   });
   const { properties = {} } = readSchema(type.schema);
   if (type.inputShape) properties.input = { ...readSchema(type.inputShape), "x-value": true };
+  const usesInput = type.inputShape !== null || `${node.type}.input` in HINTS;
   const rank = (name: string) => (LEADING.includes(name) ? LEADING.indexOf(name) : LEADING.length);
   const fields = Object.entries(mapValues(properties, hinted))
-    .filter(([name]) => !NOT_FIELDS.includes(name))
+    .filter(([name]) => !NOT_FIELDS.includes(name) && (name !== "input" || usesInput || "input" in node))
     .sort(([a], [b]) => rank(a) - rank(b));
-  const usesInput = type.inputShape !== null || `${node.type}.input` in HINTS;
   const isAdvanced = (name: string) => SELDOM_SET.includes(name) || (name === "input" && !usesInput);
   return { main: fields.filter(([name]) => !isAdvanced(name)), advanced: fields.filter(([name]) => isAdvanced(name)) };
 }
 
-function choices(document: JsonMap, node: DocumentNode, { tools, workflows }: Catalogue): Hints {
+function choices(document: JsonMap, node: DocumentNode, known: Catalogue & Offers): Hints {
+  const { tools, workflows, calledSchema } = known;
   const permitted = permittedTools(document);
-  const names = permitted.map(({ id, tool }) => id ?? tool);
-  const others = tools.map(({ name }) => name).filter((name) => !permitted.some(({ tool }) => tool === name));
+  const others = toolNames(document, known).filter((name) => !permitted.some(({ tool }) => tool === name));
+  const names = [...permitted.map(({ id, tool }) => id ?? tool), ...others];
   const tool = tools.find(({ name }) => name === toolOf(document, node));
+  const isLast = node.type === "end" && nodesOf(document).includes(node);
   return {
-    tool: { enum: [...names, ...others], description: tool?.description },
-    tools: { items: { type: "string", enum: names }, "x-unset": "All permitted" },
-    arguments: tool && { ...readSchema(tool.inputSchema), title: "Arguments", description: undefined },
-    outcome: { "x-choices": asList(document.outcomes).map(asText) },
-    workflow: { "x-choices": workflows.map(({ name }) => name).filter((name) => name !== document.name) },
+    tool: { enum: names, description: tool?.description },
+    tools: {
+      items: { type: "string", enum: names, "x-value": false },
+      "x-unset": "All permitted",
+      description: undefined,
+    },
+    arguments: fieldsOf(calledSchema),
+    input: fieldsOf(node.type === "child-workflow" ? calledSchema : isLast ? document.outputSchema : undefined),
+    outcome: { "x-choices": asList(document.outcomes).map(asText), examples: [asList(document.outcomes)[0] ?? "ok"] },
+    workflow: { enum: workflows.map(({ name }) => name) },
+    role: { "x-choices": known.modelRoles ?? [] },
+    auth: { "x-choices": known.credentials ?? [] },
+    source: { "x-choices": formOf(node.input) ? [] : Object.keys(asMap(node.input)) },
+    write: writeField(document),
+  };
+}
+
+export const toolNames = (document: JsonMap, { tools, workflows }: Catalogue) => [
+  ...tools.map(({ name }) => name),
+  ...workflows.filter(({ name }) => name !== document.name).map(({ name }) => `workflow/${name}`),
+];
+
+/** A schema's structure, for a field that has its own label. */
+function fieldsOf(source: unknown): Schema | undefined {
+  const { type, properties, required, items, enum: options, "x-others": others } = readSchema(source);
+  return type
+    ? { type, properties, required, items, enum: options, "x-others": others, "x-mode": undefined }
+    : undefined;
+}
+
+function writeField(document: JsonMap): Schema {
+  const keys = Object.keys(asMap(asMap(document.stateSchema).properties));
+  return {
+    title: "Write to state",
+    description: "Each key's reducer merges the value in. Expressions here can read this step's output.",
+    "x-editor": "entries",
+    "x-choices": keys,
+    "x-others": { "x-value": true, "x-mode": "expr", examples: ["output"] },
   };
 }

@@ -1,14 +1,18 @@
-import { useState } from "react";
+import { Table2 } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
 import { asMap, asText } from "../document/model";
-import { Button } from "../ui/Button";
+import { Button, IconButton } from "../ui/Button";
 import { Data } from "../ui/Data";
+import { Dialog } from "../ui/Dialog";
 import { Fold } from "../ui/Fold";
 import { Notice } from "../ui/Notice";
-import { duration } from "../ui/text";
+import { count, duration } from "../ui/text";
 import type { StepError } from "./events";
 import { STEP_STATES } from "./status";
 import type { Step } from "./trace";
 import { useWatch } from "./watch";
+
+const Explorer = lazy(() => import("../inspector/data/DataView"));
 
 const AT_ONCE = 50;
 
@@ -75,15 +79,33 @@ function StepFacts({ step }: { step: Step }) {
       {step.status === "done" && <Captioned caption={step.pinned ? "Pinned output" : "Output"} value={step.output} />}
       {!step.endedAt && step.stream && <Captioned caption="The model is writing" value={step.stream} />}
       <Captioned caption="Input" value={step.input} />
+      {step.modelCalls.map(({ model, tokens }, index) => (
+        <p key={index} className="field-hint">
+          {model} · {count(tokens, "token")}
+        </p>
+      ))}
     </div>
   );
 }
 
 export function Captioned({ caption, value }: { caption: string; value: unknown }) {
+  const [isOpen, setOpen] = useState(false);
   return (
     <section className="field" aria-label={caption}>
-      <h4 className="caption">{caption}</h4>
+      <div className="field-top row">
+        <h4 className="caption grow">{caption}</h4>
+        {typeof value === "object" && value !== null && (
+          <IconButton small label="View as tree, table or JSON" icon={Table2} onClick={() => setOpen(true)} />
+        )}
+      </div>
       <Data value={value} />
+      {isOpen && (
+        <Dialog title={caption} wide onClose={() => setOpen(false)}>
+          <Suspense>
+            <Explorer label={caption} value={value} />
+          </Suspense>
+        </Dialog>
+      )}
     </section>
   );
 }

@@ -10,6 +10,7 @@ type StepFacts =
   | { type: "step.finished"; route: string | null; output: unknown; pinned?: true }
   | { type: "step.failed"; error: StepError; route?: "error" }
   | { type: "step.retrying"; error: StepError }
+  | { type: "call.finished"; result: unknown; usage?: { inputTokens: number; outputTokens: number } }
   | { type: "scope.opened"; scope: number; workflow?: string }
   | { type: "request.opened"; request: { kind: string } }
   | { type: "step.cancelled" | "timer.set" | "signal.awaited" }

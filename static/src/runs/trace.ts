@@ -1,3 +1,4 @@
+import { asMap, asText } from "../document/model";
 import type { Frame, RunEvent, StepError, StepEvent } from "./events";
 import type { RunStatus, StepStatus } from "./status";
 
@@ -14,6 +15,7 @@ export interface Step {
   pinned?: boolean;
   /** What the model has written so far. */
   stream: string;
+  modelCalls: { model: string; tokens: number }[];
   startedAt: string;
   endedAt?: string;
 }
@@ -88,11 +90,20 @@ export class Trace {
     const step = this.byId.get(event.step);
     if (event.type === "scope.opened" && (event.workflow || !step)) this.childScopes.add(event.scope);
     else if (event.type === "step.started" && !this.childScopes.has(event.scope)) this.start(event);
-    else if (step) this.change(step, changeFor(event));
+    else if (step) this.change(step, changeFor(event, step));
   }
 
   private start({ step: id, node, at, input, parent }: StepEvent & { type: "step.started" }): void {
-    const step: Step = { id, node, isCall: !!parent, status: "running", input, stream: "", startedAt: at };
+    const step: Step = {
+      id,
+      node,
+      isCall: !!parent,
+      status: "running",
+      input,
+      stream: "",
+      modelCalls: [],
+      startedAt: at,
+    };
     const trace: NodeTrace = this.nodes.get(node) ?? {
       steps: [],
       unfinished: new Set(),
@@ -127,7 +138,7 @@ const RUN_STATUS_AFTER: Partial<Record<RunEvent["type"], RunStatus>> = {
   "run.cancelled": "cancelled",
 };
 
-function changeFor(event: StepEvent): Partial<Step> {
+function changeFor(event: StepEvent, step: Step): Partial<Step> {
   const endedAt = event.at;
   switch (event.type) {
     case "step.finished":
@@ -152,6 +163,13 @@ function changeFor(event: StepEvent): Partial<Step> {
       return { status: "waiting" };
     case "call.started":
       return { status: "running", stream: "" };
+    case "call.finished": {
+      if (!event.usage) return {};
+      // After a retry or a fallback, the text that was streamed may not be the reply's.
+      const { message, model } = asMap(event.result);
+      const call = { model: asText(model), tokens: event.usage.inputTokens + event.usage.outputTokens };
+      return { stream: asText(asMap(message).content), modelCalls: [...step.modelCalls, call] };
+    }
     case "request.answered":
     case "request.closed":
     case "scope.opened":

@@ -74,8 +74,12 @@ function Entry({ name, value, levels }: { name: string; value: unknown; levels: 
   );
 }
 
-function Leaf({ value }: { value: unknown }) {
-  const [shown, setShown] = useState(CHARACTERS_AT_ONCE);
+/** A value on its own. A list or a map that holds anything is only counted. */
+export function Leaf({ value, atOnce = CHARACTERS_AT_ONCE }: { value: unknown; atOnce?: number }) {
+  const [shown, setShown] = useState(atOnce);
+  if (isBranch(value)) {
+    return <span className="faint">{count(Object.keys(value).length, Array.isArray(value) ? "item" : "field")}</span>;
+  }
   if (typeof value !== "string" || value === "") {
     return <code className="data-literal">{JSON.stringify(value ?? null)}</code>;
   }
@@ -83,7 +87,7 @@ function Leaf({ value }: { value: unknown }) {
     <span className="prose">
       {value.slice(0, shown)}
       {value.length > shown && (
-        <button type="button" className="link" onClick={() => setShown(shown * 4)}>
+        <button type="button" className="link" onClick={() => setShown(Math.max(shown * 4, CHARACTERS_AT_ONCE))}>
           … show more of {count(value.length, "character")}
         </button>
       )}

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { flushSync } from "react-dom";
 import { parse, stringify } from "yaml";
 import { asText } from "../../document/model";
 import type { ControlProps } from "../Control";
@@ -7,16 +8,25 @@ import CodeEditor from "./CodeEditor";
 const SCHEMA_EXAMPLE = "type: object\nproperties:\n  name: {type: string}";
 
 /** Any JSON value, written as YAML or JSON. Text that does not parse changes nothing and holds back its form. */
-export default function YamlEditor({ label, schema, value, onChange }: ControlProps) {
-  const [start] = useState(() => (value === undefined || value === null ? "" : toYaml(value)));
-  const [mistake, setMistake] = useState("");
+export default function YamlEditor({ label, schema, value, json, onChange }: ControlProps & { json?: boolean }) {
+  const spell = () => ({ text: toText(value, json), gave: value, mistake: "" });
+  const [typed, setTyped] = useState(spell);
+  if (typed.gave !== value) {
+    setTyped(
+      JSON.stringify(typed.gave ?? null) === JSON.stringify(value ?? null) ? { ...typed, gave: value } : spell(),
+    );
+  }
 
   function read(text: string) {
     try {
-      onChange(text.trim() === "" ? undefined : parse(text, { logLevel: "error" }));
-      setMistake("");
+      const gave = text.trim() === "" ? undefined : fromText(text);
+      // Together, or the editor would see its new text beside the old value and go back to that.
+      flushSync(() => {
+        setTyped({ text, gave, mistake: "" });
+        onChange(gave);
+      });
     } catch (error) {
-      setMistake(`Not applied: ${(error as Error).message.split(/:?\n/)[0] ?? ""}.`);
+      setTyped({ text, gave: value, mistake: `Not applied: ${(error as Error).message.split(/:?\n/)[0] ?? ""}.` });
     }
   }
 
@@ -26,19 +36,31 @@ export default function YamlEditor({ label, schema, value, onChange }: ControlPr
       <CodeEditor
         label={label}
         language="yaml"
-        text={start}
+        text={typed.text}
         placeholder={example || "Text, a number, YAML or JSON"}
         onChange={read}
       />
-      <input className="unseen" tabIndex={-1} aria-hidden ref={(input) => input?.setCustomValidity(mistake)} />
-      {mistake && (
+      <input className="unseen" tabIndex={-1} aria-hidden ref={(input) => input?.setCustomValidity(typed.mistake)} />
+      {typed.mistake && (
         <p className="field-error" role="alert">
-          {mistake}
+          {typed.mistake}
         </p>
       )}
     </div>
   );
 }
 
-const toYaml = (value: unknown) =>
-  stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).replace(/(?<!\n.*)\n$/s, "");
+/** JSON is YAML too, but the browser reads a large text of it far faster. */
+function fromText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parse(text, { logLevel: "error" });
+  }
+}
+
+function toText(value: unknown, json?: boolean): string {
+  if (value === undefined || value === null) return "";
+  if (json) return JSON.stringify(value, null, 2);
+  return stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).replace(/(?<!\n.*)\n$/s, "");
+}

@@ -1,0 +1,94 @@
+// What the panels do to the draft.
+
+import type { Problem } from "../api/types";
+import { permitTool, setField } from "../document/edits";
+import {
+  asList,
+  asMap,
+  connectionsOf,
+  findNode,
+  graphHolding,
+  type DocumentNode,
+  type JsonMap,
+} from "../document/model";
+import type { DraftEditor } from "../editor/draft";
+
+/** Typing in one text or number is one step to undo, and anything else is a step of its own. */
+function typingKey(before: unknown, after: unknown, place: string): string | undefined {
+  if (typeof after === "string" || typeof after === "number") return place;
+  if (typeof after !== "object" || after === null) return undefined;
+  const old = (typeof before === "object" && before !== null ? before : {}) as JsonMap;
+  const [change, ...others] = Object.entries(after).filter(([key, value]) => value !== old[key]);
+  return change && others.length === 0 ? typingKey(old[change[0]], change[1], `${place}/${change[0]}`) : undefined;
+}
+
+export function setWorkflowField(editor: DraftEditor, key: string, value: unknown): void {
+  editor.edit((document) => setField(document, key, value), typingKey(editor.state.document[key], value, key));
+}
+
+/** Choosing one of the `offered` tools in a form permits it, as adding it from the picker does. */
+export function setNodeField(editor: DraftEditor, node: DocumentNode, key: string, value: unknown, offered: string[]) {
+  const named = (field: unknown) => (key === "input" ? [asMap(field).tool] : key === "tools" ? asList(field) : []);
+  const chosen = offered.filter((tool) => named(value).includes(tool) && !named(node[key]).includes(tool));
+  editor.edit(
+    (document) => {
+      for (const tool of chosen) permitTool(document, tool);
+      if (key === "cases") followRenamedCase(document, node, asList(value));
+      setField(findNode(document, node.id) ?? {}, key, value);
+    },
+    typingKey(node[key], value, `${node.id}/${key}`),
+  );
+}
+
+function followRenamedCase(document: JsonMap, node: DocumentNode, cases: unknown[]): void {
+  const [before, after] = [asList(node.cases), cases].map((list) => list.map((each) => String(asMap(each).route)));
+  if (!before || before.length !== after?.length) return;
+  const at = before.findIndex((route) => !after.includes(route));
+  for (const connection of at < 0 ? [] : connectionsOf(graphHolding(document, node.id) ?? {})) {
+    if (connection.from === node.id && String(connection.route) === before[at]) connection.route = after[at];
+  }
+}
+
+export function setPin(editor: DraftEditor, id: string, pin: JsonMap | undefined): void {
+  editor.edit((document) => {
+    const pins = asMap(document.pins);
+    setField(pins, id, pin);
+    setField(document, "pins", Object.keys(pins).length > 0 ? pins : undefined);
+  });
+}
+
+/** A repair's patch fits only the revision that was checked, so it is taken from the check of what is on screen. */
+export async function repair(editor: DraftEditor, problem: Problem, title: string): Promise<void> {
+  await editor.requireSaved();
+  const alike = editor.state.saved.problems.filter(({ message }) => message === problem.message);
+  const now = alike.find(({ path }) => String(path) === String(problem.path)) ?? alike[0];
+  const patch = now?.repairs.find((each) => each.title === title)?.patch;
+  if (patch)
+    editor.edit((document) => patch.forEach((operation) => apply(document, operation as unknown as Operation)));
+}
+
+type Operation = { path: string } & (
+  { op: "add" | "replace"; value: unknown } | { op: "remove" } | { op: "move"; from: string }
+);
+
+function apply(document: JsonMap, operation: Operation): void {
+  const value = operation.op === "move" ? takeOut(document, operation.from) : asMap(operation).value;
+  if (operation.op === "remove") takeOut(document, operation.path);
+  if (value === undefined) return;
+  const [parent, key] = locate(document, operation.path);
+  if (!Array.isArray(parent)) parent[key] = value;
+  else parent.splice(key === "-" ? parent.length : Number(key), operation.op === "replace" ? 1 : 0, value);
+}
+
+function takeOut(document: JsonMap, pointer: string): unknown {
+  const [parent, key] = locate(document, pointer);
+  if (Array.isArray(parent)) return parent.splice(Number(key), 1)[0];
+  const value = parent[key];
+  delete parent[key];
+  return value;
+}
+
+function locate(document: JsonMap, pointer: string): [JsonMap | unknown[], string] {
+  const keys = pointer.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return [keys.slice(1, -1).reduce((part, key) => part[key] as JsonMap, document), keys.at(-1) ?? ""];
+}

@@ -1,0 +1,61 @@
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
+import { Strays } from "../Marked";
+import "./full.css";
+import { Output, type OutputProps } from "./Output";
+import { Upstream } from "./Upstream";
+
+interface Props extends OutputProps {
+  header: ReactNode;
+  trial: ReactNode;
+  settings: ReactNode;
+  onClose: () => void;
+}
+
+/** Upstream data, parameters and output side by side. It covers the canvas, and leaves the top bar in reach. */
+export default function FullPanel({ header, trial, settings, onClose, ...output }: Props) {
+  const cover = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const { current: own } = cover;
+    const before = document.activeElement;
+    const covered = [...(own?.parentElement?.children ?? [])].filter((other) => other !== own);
+    for (const other of covered) other.toggleAttribute("inert", true);
+    own?.querySelector("aside")?.focus();
+    return () => {
+      for (const other of covered) other.toggleAttribute("inert", false);
+      if (before instanceof HTMLElement) before.focus();
+    };
+  }, []);
+
+  function closeOnEscape(event: KeyboardEvent) {
+    const target = event.target as HTMLElement;
+    // Menus and dialogs are drawn elsewhere, and in Python the key frees Tab.
+    const isOurs = event.currentTarget.contains(target) && !target.closest("[data-language=python]");
+    if (event.key === "Escape" && isOurs && !event.defaultPrevented) onClose();
+  }
+
+  return (
+    <div
+      ref={cover}
+      className="cover nokey"
+      onPointerDown={(event) => event.target === event.currentTarget && onClose()}
+    >
+      <aside className="full-panel" aria-label="Node" tabIndex={-1} onKeyDown={closeOnEscape}>
+        {header}
+        <div className="columns">
+          <Upstream facts={output.facts} />
+          <section className="column parameters" aria-label="Parameters">
+            <div className="panel-bar row">
+              <h3 className="grow">Parameters</h3>
+              {trial}
+            </div>
+            <div className="panel-body stack">{settings}</div>
+            <footer className="panel-footer stack tight">
+              <Strays />
+            </footer>
+          </section>
+          <Output {...output} />
+        </div>
+      </aside>
+    </div>
+  );
+}
