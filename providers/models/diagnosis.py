@@ -41,15 +41,17 @@ class Examination:
         except CallError as error:
             return await self._explained(error)
         if models is None:
-            return Diagnosis(None, "This provider does not list its models, so only a model can be tested.")
-        return Diagnosis(None, f"Connected. {_on_offer(models)}", models)
+            return Diagnosis(None, f'Provider "{self._name}" does not list its models, so only a role can be tested.')
+        return Diagnosis(None, f'Provider "{self._name}" works. {_on_offer(models)}', models)
 
     async def of_model(self, model: ModelConfig) -> Diagnosis:
         try:
             answered = await self._greeted(model)
         except CallError as error:
             return await self._explained(error, model.config.model)
-        return Diagnosis(None, self._redactor.text(f"Connected: {answered} answered a test message."))
+        return Diagnosis(
+            None, self._redactor.text(f'Provider "{self._name}" works: {answered} answered a test message.')
+        )
 
     async def _greeted(self, model: ModelConfig) -> str:
         async with aclosing(Links(Current(self._config.model_copy(update={"models": {"trial": model}})))) as links:

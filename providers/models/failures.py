@@ -1,7 +1,6 @@
 """A model's failures: what kind each is, whether trying again may help, and what to do about it in plain words."""
 
 import re
-import ssl
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,11 +28,11 @@ FIXES: dict[Kind, str] = {
     "busy": "Limit the provider's calls at once, or give the role a `fallback`.",
     "model": "Check the model name.",
     "address": "Check the base URL.",
-    "unreachable": "Check the address, and that the server is running.",
     "server": "Give the role more `retries` or a `fallback`.",
     "too-long": "Send less input or history, or use a model with a larger context.",
     "rejected": "Check the role's settings, and that the model supports what the node asks.",
 }
+NO_CONNECTION = "no connection was made. Check the address, and that the server is running."
 _BAD_KEY = re.compile(r"api.?key.{0,12}(not valid|invalid|expired)|(invalid|incorrect).{0,3}api.?key", re.I)
 _NO_CREDIT = re.compile(r"insufficient.(quota|balance|credit|funds)|credit.balance|billing_|spend.limit|PerDay", re.I)
 _TOO_LONG = re.compile(r"context.(length|size|window)|(prompt|input) is too long|input token count", re.I)
@@ -62,12 +61,13 @@ class Callee:
         if self.address and kind in ("address", "unreachable"):
             headline = f"{headline.removesuffix(' at its address')} at {self.address}"
         cause = f"{headline} ({about})" if about else headline
-        return Failure(kind, f'Provider "{self.provider}" {cause}: {said}. {FIXES[kind]}', retry_after)
+        return Failure(kind, f'Provider "{self.provider}" {cause}: {said}. {FIXES.get(kind, "")}'.strip(), retry_after)
 
     def explain(self, error: Exception) -> Failure:
         import httpx2
         from pydantic_ai import exceptions as library
 
+        from providers.http.diagnosis import network_diagnosis
         from providers.models.refusals import NotAnApi, Refused, refusal_of
 
         match error:
@@ -83,7 +83,7 @@ class Callee:
             case NotAnApi() | httpx2.InvalidURL() | httpx2.UnsupportedProtocol():
                 return self.failure("address", str(error) or "what answered is something else, such as a web page")
             case httpx2.ConnectError() | httpx2.ConnectTimeout() | library.ModelConnectionError(phase="connect"):
-                return self.failure("unreachable", _why_unreachable(error))
+                return self.failure("unreachable", (network_diagnosis(error) or NO_CONNECTION).rstrip("."))
             case httpx2.LocalProtocolError() | UnicodeEncodeError():
                 return self.failure("key", "the key or a header has a character that cannot be sent")
             case library.ModelRequestRejectedError() | library.UserError() | NotImplementedError():
@@ -105,14 +105,3 @@ def _kind_of(status: int | None, body: str) -> Kind:
     if _NO_MODEL.search(body) or (status == 404 and "model" in body.lower()):
         return "model"
     return "address" if status in (404, 405) or status < 400 else "rejected"
-
-
-def _why_unreachable(error: BaseException) -> str:
-    while (cause := error.__cause__ or error.__context__) and not isinstance(error, ssl.SSLError):
-        error = cause
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return f"its certificate is not trusted ({error.verify_message})"
-    if isinstance(error, ssl.SSLError):
-        return "it does not speak HTTPS, so try http://"
-    reasons = {"gaierror": "the name was not found", "ConnectionRefusedError": "nothing listens there"}
-    return reasons.get(type(error).__name__, "no connection could be made")

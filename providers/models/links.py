@@ -1,7 +1,9 @@
 """From a role's name to its model, which is made once and follows changes of configuration."""
 
 import asyncio
+import gc
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from providers.config.environment import resolved
@@ -44,6 +46,12 @@ def usable(name: str, provider: ProviderConfig) -> tuple[ModelDriver[Any], Drive
     return driver, resolved(provider.config, owner=f'Provider "{name}"', code="model")
 
 
+@cache
+def _spare_the_collector(kind: str) -> None:
+    """What a driver's first use imported stays for good, and walking it took a third of each call's CPU."""
+    gc.freeze()
+
+
 class Links:
     def __init__(self, current: Current) -> None:
         self._current = current
@@ -67,6 +75,7 @@ class Links:
             async with self._making:
                 if not self._has(route):
                     self._made[route.role] = route, await asyncio.to_thread(self._make, route)
+                    _spare_the_collector(route.provider.type)
         return self._made[route.role][1]
 
     def _has(self, route: Route) -> bool:

@@ -4,8 +4,9 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
-from unfold.decorators import action
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
 
 from editor.admin.site import site
 from editor.connections.admin.entries import EntryAdmin
@@ -13,6 +14,7 @@ from editor.connections.forms.models import ModelRoleForm, ProviderForm, provide
 from editor.connections.modelling.setup import GENERAL
 from editor.connections.modelling.trials import try_provider, try_role
 from editor.connections.models import EntryRow, ModelRole, Provider
+from editor.connections.safeguards import masked
 from editor.connections.services import model_roles
 from providers.config.models import ModelConfig, ProviderConfig
 from providers.models.diagnosis import Diagnosis
@@ -22,35 +24,30 @@ from providers.models.registry import find_driver, installed_drivers
 
 class TestedAdmin(EntryAdmin):
     actions = ("test_connection",)
-    actions_submit_line: Any = ("save_and_test",)
+    change_form_outer_before_template = "connections/model_status.html"
     trial: Callable[[int, str], Diagnosis]
+
+    def get_urls(self) -> list[Any]:
+        view = self.admin_site.admin_view(require_POST(self._test_one))
+        return [path("<int:pk>/test/", view, name=f"connections_{self.opts.model_name}_test"), *super().get_urls()]
 
     @admin.action(description="Test connection")
     def test_connection(self, request: Any, rows: Iterable[EntryRow]) -> None:
         for row in rows:
-            found = type(self).trial(row.workspace_id, row.name)
-            messages.add_message(
-                request, messages.WARNING if found.problem else messages.SUCCESS, f"{row}: {found.message}"
-            )
+            self._test(request, row)
 
-    @action(description="Save and test connection")
-    def save_and_test(self, request: Any, row: EntryRow) -> None:
-        self._test_once_saved(request, row)
+    def _test_one(self, request: Any, pk: int) -> HttpResponse:
+        self._test(request, get_object_or_404(self.get_queryset(request), pk=pk))
+        return redirect(f"admin:connections_{self.opts.model_name}_change", pk)
+
+    def _test(self, request: Any, row: EntryRow) -> None:
+        found = type(self).trial(row.workspace_id, row.name)
+        messages.add_message(request, messages.WARNING if found.problem else messages.SUCCESS, found.message)
 
     def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        if not change and not self._asks_for_a_test(request):
-            self._test_once_saved(request, obj)
-
-    def _test_once_saved(self, request: Any, row: EntryRow) -> None:
+        obj.save()
         # After the commit, so that a slow model holds no lock.
-        transaction.on_commit(lambda: self.test_connection(request, [row]))
-
-    def response_change(self, request: Any, obj: Any) -> HttpResponse:
-        return redirect(request.path) if self._asks_for_a_test(request) else super().response_change(request, obj)
-
-    def _asks_for_a_test(self, request: Any) -> bool:
-        return any(key.endswith("_save_and_test") for key in request.POST)
+        transaction.on_commit(lambda: self._test(request, obj))
 
 
 @admin.register(Provider, site=site)
@@ -66,7 +63,7 @@ class ProviderAdmin(TestedAdmin):
             return f"{row.sealed_entry.type} (no working driver)"
 
     def address(self, row: Provider) -> str | None:
-        return address_of(row.sealed_entry.config)
+        return address_of(masked(row.sealed_entry).config)
 
     def add_view(self, request: Any, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if request.method == "GET" and "type" not in request.GET:

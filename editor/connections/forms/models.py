@@ -36,11 +36,10 @@ class ProviderForm(EntryForm):
     def data_of(self, values: dict[str, Any]) -> JsonObject:
         return {"type": self.kind} | super().data_of(values)
 
-    @property
-    def destination(self) -> str | None:  # type: ignore[override]
+    def has_moved(self) -> bool:
         """Any of a driver's plain settings may say where its secrets go."""
-        plain = (name for name, place in self.places.items() if "." in place and not self._is_secret(place))
-        return next((name for name in plain if name in self.changed_data), None)
+        plain = {name for name, place in self.places.items() if "." in place and not self._is_secret(place)}
+        return not plain.isdisjoint(self.changed_data)
 
     def _is_secret(self, place: str) -> bool:
         return field_name(place.removeprefix("config.")) in self.settings.secret_fields

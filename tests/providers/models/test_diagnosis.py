@@ -45,8 +45,8 @@ async def test_a_server_out_of_reach_is_told_from_one_without_https():
     stopped = await examined(server.url)
 
     assert (without_https.problem, stopped.problem) == ("unreachable", "unreachable")
-    assert "try http://" in without_https.message
-    assert "nothing listens there" in stopped.message
+    assert "Try http://" in without_https.message
+    assert "nothing is listening there" in stopped.message
 
 
 @pytest.mark.parametrize("key", ["ключ-12345678", "two\nlines-12345678"])
