@@ -8,12 +8,18 @@ import "./setup.css";
 
 const SetupDialog = lazy(() => import("./SetupDialog"));
 
-function useSetup() {
+/** `onConnected` waits for the dialog to close, because what opened it goes away once there is a model. */
+function useSetup(onConnected: () => unknown) {
   const me = useMe().data;
   const [isOpen, setOpen] = useState(false);
   const dialog = isOpen && (
     <Suspense>
-      <SetupDialog onClose={() => setOpen(false)} />
+      <SetupDialog
+        onClose={(isConnected) => {
+          setOpen(false);
+          if (isConnected) onConnected();
+        }}
+      />
     </Suspense>
   );
   return { me, dialog, open: () => setOpen(true) };
@@ -21,7 +27,7 @@ function useSetup() {
 
 /** Shown to admins until the workspace has a model. */
 export function ConnectModelCard() {
-  const { me, dialog, open } = useSetup();
+  const { me, dialog, open } = useSetup(useMe().refetch);
   const card = me?.role === "admin" && !me.hasModel && (
     <section className="sheet setup-card row" aria-label="First step">
       <span className="setup-mark">
@@ -45,7 +51,8 @@ export function ConnectModelCard() {
 }
 
 export function ConnectModelLink() {
-  const { me, dialog, open } = useSetup();
+  // Which pins apply is decided when a draft is opened. Unsaved edits survive a reload.
+  const { me, dialog, open } = useSetup(() => location.reload());
   if (me?.role !== "admin") return me && <>An admin can add a provider.</>;
   return (
     <>

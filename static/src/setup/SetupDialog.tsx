@@ -1,4 +1,4 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Check, ChevronRight, Cloud, Server } from "lucide-react";
 import { useState } from "react";
 import { body, client } from "../api/client";
@@ -12,8 +12,7 @@ import { SettingsStep } from "./SettingsStep";
 
 const STEPS = ["Provider", "Connection", "Model"];
 
-export default function SetupDialog({ onClose }: { onClose: () => void }) {
-  const queries = useQueryClient();
+export default function SetupDialog({ onClose }: { onClose: (isConnected: boolean) => void }) {
   const [provider, setProvider] = useState<ProviderType>();
   const [settings, setSettings] = useState<Settings>({});
   const [models, setModels] = useState<string[]>();
@@ -25,11 +24,7 @@ export default function SetupDialog({ onClose }: { onClose: () => void }) {
     setProvider(chosen);
   }
 
-  function close() {
-    // Only now, because what opened this dialog goes away once there is a model.
-    void queries.invalidateQueries({ queryKey: ["me"] });
-    onClose();
-  }
+  const close = () => onClose(success !== undefined);
 
   function step() {
     if (success) return <Done message={success} onClose={close} />;

@@ -19,6 +19,8 @@ export function Step({ verb, trial, onBack, wayOut, children }: Props) {
     <form
       onSubmit={(event) => {
         event.preventDefault();
+        // React passes events up through a portal, and the run dialog's form may be above.
+        event.stopPropagation();
         trial.mutate();
       }}
     >
