@@ -1,3 +1,4 @@
+import re
 from functools import partial
 from itertools import chain, count
 from uuid import UUID
@@ -22,6 +23,8 @@ from runtime.language.yaml_text import Parsed, parse_yaml
 
 SAVE_IDS_KEPT = 50
 _LONGEST_STEM = 94
+# Text copied from a chat or a README comes in one. Its line ends stay, so that problems keep their lines.
+_CODE_FENCE = re.compile(r"\A(\s*+)```\w*+(.*\n)```\s*+\Z", re.DOTALL)
 
 
 def import_source(actor: Actor, source: str, *, rename_if_taken: bool = False) -> tuple[Workflow, list[Problem]]:
@@ -37,7 +40,7 @@ def import_source(actor: Actor, source: str, *, rename_if_taken: bool = False) -
 def parse_source(source: str) -> Parsed:
     """Refuses text that is not a map with a name."""
     try:
-        parsed = parse_yaml(source)
+        parsed = parse_yaml(_CODE_FENCE.sub(r"\1\2", source))
     except InvalidWorkflow as error:
         raise invalid_workflow(error.problems) from error
     _require_name(parsed.data, parsed.line_of)

@@ -154,7 +154,7 @@ def test_a_viewer_can_read_a_node_but_not_change_it(cluster, open_page):
 def test_the_theme_is_remembered_and_signing_out_ends_the_session(cluster, open_page):
     page = sign_in(open_page(cluster))
     press(page, "Dark theme")
-    press(page, "Account")
+    page.get_by_role("button", name="Account").click()
     page.get_by_role("menuitem", name="Sign out").click()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
     page.goto("/inbox")

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import axe_findings, box, card, create_workflow, draft_of, expect_saved, press, sign_in
-from tests.support.cluster import Cluster
 
 NODES = [{"id": "a", "type": "set"}, {"id": "b", "type": "set"}]
 LINKS = [{"from": "a", "to": "b"}]
@@ -152,23 +151,21 @@ def test_the_edits_of_closed_tabs_are_saved_by_their_own_user_and_an_open_tabs_a
     assert not [key for key in third.evaluate("Object.keys(localStorage)") if "unsaved" in key]
 
 
-def test_an_edit_outlasts_a_restart_and_news_then_comes_through_redis(tmp_path, open_page, expected_errors):
+def test_an_edit_outlasts_a_server_restart_and_news_comes_again(cluster, page, expected_errors):
     expected_errors += ["net::ERR_", "WebSocket connection"]
-    cluster = Cluster("distributed", tmp_path)
-    cluster.start = lambda start=cluster.start: start("web")
-    with cluster, open_page(cluster) as page:
-        cluster.api()
-        open_new(cluster, sign_in(page), "restarted")
-        card(page, "a").click()
-        page.wait_for_load_state("networkidle")
-        cluster.kill()
+    open_new(cluster, page, "restarted")
+    card(page, "a").click()
+    page.wait_for_load_state("networkidle")
+    cluster.kill()
+    try:
         box(page, "Label").fill("While it was down")
         expect(save_state(page)).to_contain_text("Not saved")
+    finally:
         cluster.start()
-        expect_saved(page)
-        edit_by_api(cluster, "restarted", labelling(1, "Afterwards"))
-        expect(card(page, "b")).to_contain_text("Afterwards")
-        assert labels_in(cluster, "restarted") == ["While it was down", "Afterwards"]
+    expect_saved(page)
+    edit_by_api(cluster, "restarted", labelling(1, "Afterwards"))
+    expect(card(page, "b")).to_contain_text("Afterwards")
+    assert labels_in(cluster, "restarted") == ["While it was down", "Afterwards"]
 
 
 def test_a_save_whose_reply_was_lost_is_not_taken_for_a_conflict(cluster, page, expected_errors):

@@ -32,7 +32,8 @@ export const useNodeTypes = () =>
 export const useTools = () =>
   useQuery({
     queryKey: ["tools"],
-    queryFn: () => allPages((cursor) => body(client.GET("/api/v1/tools", { params: { query: { cursor } } }))),
+    queryFn: () =>
+      allPages((cursor) => body(client.GET("/api/v1/tools", { params: { query: { cursor, limit: 1000 } } }))),
     staleTime: 30_000,
   });
 

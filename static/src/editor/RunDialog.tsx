@@ -14,6 +14,9 @@ const ANY_INPUT: Schema = {
   description: "Optional. Give the workflow an input schema in its settings to get a form here.",
 };
 
+/** So that closing the dialog to mend something loses nothing that was typed into it. */
+const typedInput = new WeakMap<DraftEditor, unknown>();
+
 interface Props {
   editor: DraftEditor;
   /** The input of the run on the canvas, to run with again. */
@@ -25,14 +28,21 @@ interface Props {
 export function RunDialog({ editor, lastInput, onStarted, onClose }: Props) {
   const { document, saved } = editor.state;
   const schema = document.inputSchema ? readSchema(document.inputSchema) : ANY_INPUT;
-  const [input, setInput] = useState(() => lastInput ?? startingValue(schema));
+  const [input, setInput] = useState(() => typedInput.get(editor) ?? lastInput ?? startingValue(schema));
+  function change(value: unknown) {
+    typedInput.set(editor, value);
+    setInput(value);
+  }
   const start = useMutation({
     async mutationFn() {
       await editor.requireSaved();
       const call = { params: { path: { name: saved.name } }, body: { input: input ?? {} } };
       return body(client.POST("/api/v1/workflows/{name}/runs", call));
     },
-    onSuccess: onStarted,
+    onSuccess(run) {
+      typedInput.delete(editor);
+      onStarted(run);
+    },
   });
   return (
     <FormDialog
@@ -42,7 +52,7 @@ export function RunDialog({ editor, lastInput, onStarted, onClose }: Props) {
       action={start}
       onClose={onClose}
     >
-      <Form label="Input" schema={schema} value={input} onChange={setInput} />
+      <Form label="Input" schema={schema} value={input} onChange={change} />
       {saved.pinned.length > 0 && (
         <Notice tone="pinned">
           <PinText document={document} pinned={saved.pinned} />

@@ -103,6 +103,7 @@ export class DraftEditor {
 
   /** For what acts on the server's copy, which must then be what the user sees. */
   async requireSaved(): Promise<void> {
+    if (this.state.typed) throw new Error("Some YAML is not applied yet. Mend or discard it first.");
     if (await this.save()) return;
     if (this.state.status === "conflict")
       throw new Error("Some edits conflict with others. Choose between them first.");

@@ -14,7 +14,9 @@ export function WorkflowRow({ workflow, archived }: { workflow: WorkflowSummary;
         <Link className="listing-link truncate" href={`/workflows/${name}`}>
           {title}
         </Link>
-        <p className="faint truncate">{withoutMarks(description) || count(nodeCount, "node")}</p>
+        <p className="faint truncate">
+          <code>{name}</code> · {withoutMarks(description) || count(nodeCount, "node")}
+        </p>
       </div>
       <span className="listing-cell strip spare">
         <TypeStrip names={nodeTypes} small />

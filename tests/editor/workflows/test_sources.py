@@ -78,3 +78,10 @@ def test_reading_and_writing_give_problems_their_lines_and_save_nothing(api_as):
 def test_text_that_cannot_be_read_is_refused_with_its_line(api):
     response = api.post("/sources/read", {"source": "name: one\ntitle: a: b"})
     assert (*refusal(response), response.json()["problems"][0]["line"]) == (422, "invalid-workflow", 2)
+
+
+def test_text_pasted_with_its_code_fence_is_read_and_keeps_its_lines(api):
+    draft = api.post("/workflows", {"source": "\n```yaml\r\nname: one\nbogus: '```'\n```\n"}).json()
+
+    assert draft["document"] == {"name": "one", "bogus": "```"}
+    assert ("unknown-field", 4) in [(problem["code"], problem["line"]) for problem in draft["problems"]]
