@@ -105,6 +105,7 @@ def test_with_no_model_the_example_runs_on_pins_and_books_the_arguments_as_edite
         expect(page.get_by_role("region", name="Pinned output")).to_contain_text("The first free time is")
         page.get_by_role("link", name="Add a provider").click()
         expect(page).to_have_url(f"{cluster.url}/admin/connections/provider/add/")
+        page.get_by_role("link", name="OpenAI-compatible").click()
         expect(page.get_by_label("Name").first).to_be_visible()
 
 
