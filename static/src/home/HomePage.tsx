@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useMayEdit, useMe, useTools } from "../api/catalogue";
 import { body, client } from "../api/client";
 import { useSearchedPages } from "../api/pages";
+import { ConnectModelCard } from "../setup/ConnectModel";
 import { Page } from "../shell/Page";
 import { Button } from "../ui/Button";
 import { Empty, MorePages, Unloaded } from "../ui/States";
@@ -34,6 +35,7 @@ export function HomePage() {
   return (
     <Page title="Workflows" lead="Draw them, run them, and watch each step as it happens." actions={actions}>
       {me && <Unsaved owner={me} />}
+      <ConnectModelCard />
       <RecentRuns />
       <Toolbar />
       {tab === "recipes" ? <Recipes search={q} /> : <Workflows key={tab} archived={tab === "archived"} />}
