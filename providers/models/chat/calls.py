@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from pydantic_ai import messages as ai
 
+from providers.models.chat.chunks import joined
 from runtime.language.data import Json, JsonObject
 
 
@@ -21,17 +22,17 @@ class _Call:
     @property
     def arguments(self) -> str:
         """The pieces in a row, unless that is no JSON and one of the known ways of repeating them explains why."""
-        joined = "".join(self.pieces)
-        if _object(joined) is not None or not self.pieces:
-            return joined
+        whole = joined(self.pieces)
+        if _object(whole) is not None or not self.pieces:
+            return whole
         # A {} ahead of the real thing, or after it.
-        for trimmed in (joined.removeprefix("{}"), joined.removesuffix("{}")):
+        for trimmed in (whole.removeprefix("{}"), whole.removesuffix("{}")):
             if _object(trimmed) is not None:
                 return trimmed
         *earlier, last = self.pieces
         is_cumulative = all(map(last.startswith, earlier))
         is_restated = _object(last) is not None and _object("".join(earlier)) == _object(last)
-        return last if is_cumulative or is_restated else joined
+        return last if is_cumulative or is_restated else whole
 
 
 class Calls:

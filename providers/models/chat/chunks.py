@@ -4,7 +4,7 @@ Content types are often wrong, and blank lines between events go missing, so thi
 """
 
 import json
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import aclosing, suppress
 
 import httpx2
@@ -71,18 +71,26 @@ class Chunks:
 
     async def _lines(self) -> AsyncGenerator[bytes]:
         """Split as bytes, because text would also split at the line separators that JSON strings may hold."""
-        rest, size = b"", 0
+        rest, size = bytearray(), 0
         try:
             async for piece in self._response.aiter_bytes():
                 if (size := size + len(piece)) > MOST_BYTES:
                     raise Refused(413, f"the reply is longer than {MOST_BYTES // 2**20} MB")
-                *lines, rest = (rest + piece).split(b"\n")
+                rest += piece
+                if b"\n" not in piece:
+                    continue
+                *lines, rest = rest.split(b"\n")
                 for line in lines:
-                    yield line.strip().removeprefix(b"\xef\xbb\xbf")
+                    yield bytes(line).strip().removeprefix(b"\xef\xbb\xbf")
         except httpx2.TransportError:
             if not self.said_done:
                 raise
-        yield rest.strip()
+        yield bytes(rest).strip()
+
+
+def joined(pieces: Iterable[str]) -> str:
+    """A server written in JavaScript may split a character's two halves between chunks."""
+    return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _parsed(data: bytes) -> Json:

@@ -4,6 +4,7 @@ import re
 
 from pydantic_ai import messages as ai
 
+from providers.models.chat.chunks import joined
 from runtime.language.data import Json, JsonObject
 
 FIELDS = ("reasoning_content", "reasoning", "reasoning_text")
@@ -71,7 +72,7 @@ class Thinking:
         return start if self._tagged or self._fields else text
 
     def parts(self) -> list[ai.ModelResponsePart]:
-        text, tagged = "".join(self._text), self._tagged
+        text, tagged = joined(self._text), joined([self._tagged])
         if self._held.lstrip().startswith(tuple(TAGS)):
             tagged += self._held
         else:
@@ -79,7 +80,7 @@ class Thinking:
         found = None if tagged or self._fields or text.startswith(("{", "[", "```")) else UNOPENED.search(text)
         if found and "<think>" not in text[: found.start()]:
             tagged, text = text[: found.start()], text[found.end() :].lstrip()
-        thoughts = [ai.ThinkingPart("".join(pieces), id=name) for name, pieces in self._fields.items()]
+        thoughts = [ai.ThinkingPart(joined(pieces), id=name) for name, pieces in self._fields.items()]
         if self._details:
             thoughts.append(ai.ThinkingPart("", id=DETAILS, provider_details={DETAILS: self._details}))
         if tagged.strip():

@@ -105,6 +105,12 @@ async def test_the_text_is_found(wire, page):
     assert reply.model == "tiny"
 
 
+async def test_a_character_split_between_chunks_is_whole_again(wire):
+    _, models = wire(says("\ud83d", "\ude00"))
+
+    assert (await ask(models)).message["content"] == "\U0001f600"
+
+
 async def test_reasoning_whose_opening_tag_was_in_the_prompt_is_no_part_of_the_reply(wire):
     _, models = wire(says("17 times 23.", "</think>", "\n391"))
 
