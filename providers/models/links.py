@@ -48,7 +48,7 @@ def usable(name: str, provider: ProviderConfig) -> tuple[ModelDriver[Any], Drive
 
 @cache
 def _spare_the_collector(kind: str) -> None:
-    """What a driver's first use imported stays for good, and walking it took a third of each call's CPU."""
+    """What a driver's first use imported stays for good, so the collector need not walk it during calls."""
     gc.freeze()
 
 
