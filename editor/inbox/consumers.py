@@ -1,8 +1,13 @@
+import asyncio
+
 from editor import live
 from editor.database import in_database
-from editor.inbox.services import count_open
+from editor.inbox.lookups import count_open
 from editor.sockets import WatchingConsumer
 from runtime.language.data import JsonObject
+
+BETWEEN_FRAMES_SECONDS = 0.2
+"""Each frame makes a browser read its lists again, so a burst of changes shares one."""
 
 
 class InboxConsumer(WatchingConsumer):
@@ -22,3 +27,4 @@ class InboxConsumer(WatchingConsumer):
         if count != self._sent:
             self._sent = count
             await self.send_json({"open": count})
+            await asyncio.sleep(BETWEEN_FRAMES_SECONDS)

@@ -38,9 +38,17 @@ def accept_answer(request: JsonObject, given: JsonObject, by: str, names: list[s
     elif decision == "approve" and given.get("arguments") is not None:
         if not isinstance(given["arguments"], dict):
             raise InvalidAnswer("The arguments must be an object.")
+        if not (takes_edits(request) or same_json(given["arguments"], request.get("arguments") or {})):
+            raise InvalidAnswer("This request has no arguments that can be edited. Approve or decline it as it is.")
         answer["arguments"] = given["arguments"]
         _require(request, answer["arguments"], "arguments")
     return answer
+
+
+def takes_edits(request: JsonObject) -> bool:
+    """Consent for an `http` node names "METHOD URL" in place of a tool, and sends exactly what the node computed."""
+    is_http = " " in (request.get("tool") or "").partition("/")[0]
+    return request["kind"] in ("approval", "consent") and not is_http
 
 
 def _require(request: JsonObject, value: JsonObject, field: str) -> None:
