@@ -1162,6 +1162,83 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/inbox/counts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Count Requests
+     * @description How many are open in each view.
+     */
+    get: operations["editor_inbox_api_count_requests"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/history": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List History
+     * @description Answers, time-outs, comments, reassignments and reminders, oldest first. They outlast their runs.
+     */
+    get: operations["editor_inbox_api_list_history"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/history/export": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Export History */
+    get: operations["editor_inbox_api_export_history"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/answers": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Answer Requests
+     * @description Each is answered on its own, in order, so some may be refused while the rest stand.
+     */
+    post: operations["editor_inbox_api_answer_requests"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/inbox/{request_id}": {
     parameters: {
       query?: never;
@@ -1171,6 +1248,26 @@ export interface paths {
     };
     /** Get Request */
     get: operations["editor_inbox_api_get_request"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/{request_id}/background": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Background
+     * @description What led to it, and what comes next on each route.
+     */
+    get: operations["editor_inbox_api_get_background"];
     put?: never;
     post?: never;
     delete?: never;
@@ -1193,6 +1290,77 @@ export interface paths {
      * @description The first answer wins, and a later one is 409.
      */
     post: operations["editor_inbox_api_answer_request"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/{request_id}/comments": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Add Comment */
+    post: operations["editor_inbox_api_add_comment"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/{request_id}/remind": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Send Reminder */
+    post: operations["editor_inbox_api_send_reminder"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/{request_id}/candidates": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Candidates
+     * @description The users, groups and roles that it can be reassigned to.
+     */
+    get: operations["editor_inbox_api_list_candidates"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/inbox/{request_id}/reassign": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Reassign Request */
+    post: operations["editor_inbox_api_reassign_request"];
     delete?: never;
     options?: never;
     head?: never;
@@ -1336,34 +1504,37 @@ export interface components {
     /** SearchIn */
     SearchIn: {
       /**
+       * Status
+       * @default open
+       * @enum {string}
+       */
+      status?: "open" | "done";
+      /**
+       * View
+       * @default all
+       * @enum {string}
+       */
+      view?: "mine" | "groups" | "all";
+      /**
        * Q
-       * @description Words that the name, title, description or categories must hold.
+       * @description Words of the title, workflow, tool, arguments or details.
        * @default
        */
       q?: string;
-      /**
-       * Category
-       * @default
-       */
-      category?: string;
-      /**
-       * Name
-       * @description Only these.
-       * @default []
-       */
-      name?: string[];
-      /**
-       * Archived
-       * @description The archived workflows, in place of the others.
-       * @default false
-       */
-      archived?: boolean;
-      /**
-       * Sort
-       * @default name
-       * @enum {string}
-       */
-      sort?: "name" | "updated";
+      /** Kind */
+      kind?: ("approval" | "input" | "consent" | "in-doubt" | "budget" | "notice") | null;
+      /** Run */
+      run?: string | null;
+      /** Workflow */
+      workflow?: string | null;
+      /** Deployment */
+      deployment?: string | null;
+      /** Assignee */
+      assignee?: string | null;
+      /** Duebefore */
+      dueBefore?: string | null;
+      /** Order */
+      order?: ("oldest" | "newest") | null;
     };
     /** Page[WorkflowOut] */
     Page_WorkflowOut_: {
@@ -3230,8 +3401,16 @@ export interface components {
        * Format: uuid
        */
       run: string;
+      /** Runended */
+      runEnded: boolean;
       /** Workflow */
       workflow: string;
+      /** Workflowtitle */
+      workflowTitle: string;
+      /** Deployment */
+      deployment: string | null;
+      /** Test */
+      test: boolean;
       /** Node */
       node: string;
       /** Step */
@@ -3251,6 +3430,10 @@ export interface components {
       arguments: {
         [key: string]: unknown;
       } | null;
+      /** Revision */
+      revision: number;
+      /** Editable */
+      editable: boolean;
       /**
        * Schema
        * @description Of `value`, or of `arguments`.
@@ -3259,10 +3442,21 @@ export interface components {
         [key: string]: unknown;
       } | null;
       /**
-       * Assignees
-       * @default []
+       * Original
+       * @description In a fork: what the first run did at this node.
        */
+      original:
+        | {
+            [key: string]: unknown;
+          }[]
+        | null;
+      /** Assignees */
       assignees: string[];
+      /**
+       * Excludeinvoker
+       * @default false
+       */
+      excludeInvoker: boolean;
       /**
        * Quorum
        * @default 1
@@ -3281,12 +3475,238 @@ export interface components {
       /** Cananswer */
       canAnswer: boolean;
       /**
+       * Whynot
+       * @description Why the caller may not answer this open request.
+       */
+      whyNot: string | null;
+      /** Canreassign */
+      canReassign: boolean;
+      /** Cancomment */
+      canComment: boolean;
+      /**
        * Createdat
        * Format: date-time
        */
       createdAt: string;
       /** Closedat */
       closedAt: string | null;
+    };
+    /** CountsOut */
+    CountsOut: {
+      /** Mine */
+      mine: number;
+      /** Groups */
+      groups: number;
+      /** All */
+      all: number;
+    };
+    /** HistoryIn */
+    HistoryIn: {
+      /** Request */
+      request?: string | null;
+      /** Run */
+      run?: string | null;
+      /** Workflow */
+      workflow?: string | null;
+      /** By */
+      by?: string | null;
+      /** Action */
+      action?:
+        | ("approve" | "decline" | "submit" | "retry" | "done" | "fail" | "expire" | "comment" | "reassign" | "remind")
+        | null;
+      /** Since */
+      since?: string | null;
+      /** Until */
+      until?: string | null;
+    };
+    /** EntryOut */
+    EntryOut: {
+      /** Id */
+      id: number;
+      /**
+       * At
+       * Format: date-time
+       */
+      at: string;
+      /**
+       * Action
+       * @enum {string}
+       */
+      action:
+        "approve" | "decline" | "submit" | "retry" | "done" | "fail" | "expire" | "comment" | "reassign" | "remind";
+      /** By */
+      by: string | null;
+      /**
+       * Final
+       * @description This closed the request.
+       * @default false
+       */
+      final: boolean;
+      /** Title */
+      title: string;
+      /**
+       * Kind
+       * @enum {string}
+       */
+      kind: "approval" | "input" | "consent" | "in-doubt" | "budget" | "notice";
+      /** Tool */
+      tool: string | null;
+      /**
+       * Arguments
+       * @description Those that were decided on.
+       */
+      arguments: {
+        [key: string]: unknown;
+      } | null;
+      /**
+       * Edited
+       * @default false
+       */
+      edited: boolean;
+      /**
+       * Proposed
+       * @description The run's own arguments, if they were edited.
+       */
+      proposed: {
+        [key: string]: unknown;
+      } | null;
+      /** Value */
+      value: unknown;
+      /** Comment */
+      comment: string | null;
+      /** Details */
+      details: unknown;
+      /** Assignees */
+      assignees: string[];
+      /** Workflow */
+      workflow: string;
+      /** Version */
+      version: number | null;
+      /** Deployment */
+      deployment: string | null;
+      /** Node */
+      node: string;
+      /**
+       * Run
+       * Format: uuid
+       */
+      run: string;
+      /**
+       * Request
+       * Format: uuid
+       */
+      request: string;
+    };
+    /** Page[EntryOut] */
+    Page_EntryOut_: {
+      /** Items */
+      items: components["schemas"]["EntryOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** ResultOut */
+    ResultOut: {
+      /**
+       * Id
+       * Format: uuid
+       */
+      id: string;
+      /**
+       * Status
+       * @description The HTTP status that this answer would have had on its own.
+       */
+      status: number;
+      /** Code */
+      code: string | null;
+      /** Detail */
+      detail: string | null;
+      request: components["schemas"]["RequestOut"] | null;
+    };
+    /** ResultsOut */
+    ResultsOut: {
+      /** Results */
+      results: components["schemas"]["ResultOut"][];
+    };
+    /** AnswersIn */
+    AnswersIn: {
+      /** Answers */
+      answers: components["schemas"]["NamedAnswerIn"][];
+    };
+    /** NamedAnswerIn */
+    NamedAnswerIn: {
+      /**
+       * Decision
+       * @enum {string}
+       */
+      decision: "approve" | "decline" | "submit" | "retry" | "done" | "fail";
+      /**
+       * Arguments
+       * @description With approve: the arguments as edited.
+       */
+      arguments?: {
+        [key: string]: unknown;
+      } | null;
+      /**
+       * Value
+       * @description With submit: the form's value. With done: the call's output.
+       */
+      value?: unknown;
+      /** Comment */
+      comment?: string | null;
+      /**
+       * Revision
+       * @description The request's, as read. An approval of an older one is refused.
+       */
+      revision?: number | null;
+      /**
+       * Id
+       * Format: uuid
+       */
+      id: string;
+    };
+    /** BackgroundOut */
+    BackgroundOut: {
+      /** Startedby */
+      startedBy: string;
+      /**
+       * Startedat
+       * Format: date-time
+       */
+      startedAt: string;
+      /** Trigger */
+      trigger: string;
+      /** Input */
+      input: unknown;
+      /** Steps */
+      steps: components["schemas"]["CauseOut"][];
+      /** Next */
+      next: {
+        [key: string]: string[];
+      };
+      /**
+       * Sentat
+       * @description Each time that this step sent its write.
+       */
+      sentAt: string[];
+    };
+    /** CauseOut */
+    CauseOut: {
+      /** Node */
+      node: string;
+      /** Label */
+      label: string;
+      /** Type */
+      type: string;
+      /**
+       * At
+       * Format: date-time
+       */
+      at: string;
+      /**
+       * Value
+       * @description What it gave or, if it is still under way, what it is working on.
+       */
+      value: unknown;
     };
     /** AnswerIn */
     AnswerIn: {
@@ -3307,6 +3727,40 @@ export interface components {
        * @description With submit: the form's value. With done: the call's output.
        */
       value?: unknown;
+      /** Comment */
+      comment?: string | null;
+      /**
+       * Revision
+       * @description The request's, as read. An approval of an older one is refused.
+       */
+      revision?: number | null;
+    };
+    /** CommentIn */
+    CommentIn: {
+      /** Text */
+      text: string;
+    };
+    /** CandidateOut */
+    CandidateOut: {
+      /** Name */
+      name: string;
+      /** Kind */
+      kind: string;
+    };
+    /** Page[CandidateOut] */
+    Page_CandidateOut_: {
+      /** Items */
+      items: components["schemas"]["CandidateOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** ReassignIn */
+    ReassignIn: {
+      /**
+       * Assignees
+       * @description Users, groups or roles. None hands it back.
+       */
+      assignees: string[];
       /** Comment */
       comment?: string | null;
     };
@@ -5728,8 +6182,17 @@ export interface operations {
   editor_inbox_api_list_requests: {
     parameters: {
       query?: {
-        run?: string | null;
         status?: "open" | "done";
+        view?: "mine" | "groups" | "all";
+        /** @description Words of the title, workflow, tool, arguments or details. */
+        q?: string;
+        kind?: ("approval" | "input" | "consent" | "in-doubt" | "budget" | "notice") | null;
+        run?: string | null;
+        workflow?: string | null;
+        deployment?: string | null;
+        assignee?: string | null;
+        dueBefore?: string | null;
+        order?: ("oldest" | "newest") | null;
         cursor?: string | null;
       };
       header?: never;
@@ -5745,6 +6208,171 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Page_RequestOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_count_requests: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["CountsOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_list_history: {
+    parameters: {
+      query?: {
+        request?: string | null;
+        run?: string | null;
+        workflow?: string | null;
+        by?: string | null;
+        action?:
+          | (
+              | "approve"
+              | "decline"
+              | "submit"
+              | "retry"
+              | "done"
+              | "fail"
+              | "expire"
+              | "comment"
+              | "reassign"
+              | "remind"
+            )
+          | null;
+        since?: string | null;
+        until?: string | null;
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_EntryOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_export_history: {
+    parameters: {
+      query?: {
+        request?: string | null;
+        run?: string | null;
+        workflow?: string | null;
+        by?: string | null;
+        action?:
+          | (
+              | "approve"
+              | "decline"
+              | "submit"
+              | "retry"
+              | "done"
+              | "fail"
+              | "expire"
+              | "comment"
+              | "reassign"
+              | "remind"
+            )
+          | null;
+        since?: string | null;
+        until?: string | null;
+        format?: "csv" | "json";
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "text/csv; charset=utf-8": string;
+          "application/json": string;
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_answer_requests: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["AnswersIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ResultsOut"];
         };
       };
       /** @description Refused */
@@ -5789,6 +6417,37 @@ export interface operations {
       };
     };
   };
+  editor_inbox_api_get_background: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        request_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["BackgroundOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
   editor_inbox_api_answer_request: {
     parameters: {
       query?: never;
@@ -5801,6 +6460,140 @@ export interface operations {
     requestBody: {
       content: {
         "application/json": components["schemas"]["AnswerIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RequestOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_add_comment: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        request_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["CommentIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["EntryOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_send_reminder: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        request_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Accepted */
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["EntryOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_list_candidates: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        request_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_CandidateOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inbox_api_reassign_request: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        request_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["ReassignIn"];
       };
     };
     responses: {
