@@ -78,7 +78,8 @@ class ProviderAdmin(TestedAdmin):
         except ValueError as error:
             messages.error(request, f"This provider cannot be changed: {error}.")
             return redirect("admin:connections_provider_changelist")
-        return super().change_view(request, object_id, form_url, extra_context)
+        page: HttpResponse = super().change_view(request, object_id, form_url, extra_context)
+        return page
 
     def get_readonly_fields(self, request: Any, obj: Any = None) -> list[str]:
         return [*super().get_readonly_fields(request, obj), *(["kind"] if obj else [])]
