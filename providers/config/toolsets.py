@@ -43,6 +43,11 @@ class McpOAuth(Entry):
     client_secret: Text | None = Field(None, title="OAuth client secret")
     issuer: Url | None = Field(None, title="OAuth issuer", description="The server that gave out the client ID.")
     scopes: Scopes = ()
+    lax_issuer: bool | None = Field(
+        None,
+        title="Accept another issuer",
+        description="For a server whose metadata names an issuer other than itself.",
+    )
 
     secret_fields = ("client_secret",)
 

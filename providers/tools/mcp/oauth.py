@@ -79,6 +79,8 @@ def explain(owner: str, error: Exception) -> str:
             return f"{owner} signs in at the issuer {error.issuer}, where clients cannot register themselves. {fix}"
         case oauth.OAuthError(reason="insecure_server_url"):
             return f"{owner} cannot use OAuth over plain HTTP. Its server, its issuer and Flowyard all need HTTPS."
+        case oauth.OAuthError(reason="issuer_mismatch"):
+            return f"{owner} could not sign in. {error}. If you trust that server, set oauth.laxIssuer."
         case oauth.OAuthError(reason="resource_mismatch"):
             return f"{owner} could not sign in: the server's OAuth metadata is for another address. Check endpointUrl."
     return f"{owner} could not sign in: {str(error).rstrip('.')}."
@@ -90,11 +92,14 @@ def _settings(config: McpOAuth) -> oauth.ServerSettings:
         client = oauth.RegisteredClient(
             issuer=config.issuer, client_id=config.client_id, client_secret=config.client_secret
         )
-    if config.grant == "client-credentials":
-        return oauth.ServerSettings(
-            client=client, issuer=config.issuer, grant=oauth.client_credentials, scopes=config.scopes
-        )
-    return oauth.ServerSettings(client=client, issuer=config.issuer, scopes=config.scopes or None)
+    is_robot = config.grant == "client-credentials"
+    return oauth.ServerSettings(
+        client=client,
+        issuer=config.issuer,
+        grant=oauth.client_credentials if is_robot else None,
+        scopes=config.scopes if is_robot else config.scopes or None,
+        skip_issuer_metadata_validation=bool(config.lax_issuer),
+    )
 
 
 def _wanted_key(user: oauth.UserAuth) -> oauth.StoreKey:

@@ -21,7 +21,7 @@ def revision():
 def test_entries_come_back_as_given_but_their_secrets_are_not_in_the_database(configure, workspace):
     configure(**SECTIONS)
 
-    assert workspace_config(workspace.pk) == Config.model_validate(SECTIONS)
+    assert workspace_config(workspace.pk).model_dump() == Config.model_validate(SECTIONS).model_dump()
     assert "secret-" not in str([list(rows.objects.values()) for rows in ENTRY_ROWS])
 
 
