@@ -13,6 +13,7 @@ from editor.connections.models import EntryRow, ModelRole
 from editor.deployments.models import Deployment
 from editor.versions.grants import grants_of
 from editor.workflows.models import Workflow
+from runtime.language.loader import to_workflow
 from runtime.language.problems import InvalidWorkflow
 
 
@@ -63,5 +64,5 @@ def _drafts(row: EntryRow, wanted: set[str]) -> Iterator[Use]:
     mention = row.name if row.section in ("toolsets", "credentials") else "agent"
     for draft in drafts.alias(text=Cast("document", TextField())).filter(text__contains=mention).iterator():
         with suppress(InvalidWorkflow):
-            if _has_any(grants_of([draft.document]), wanted):
+            if _has_any(grants_of([to_workflow(draft.document)]), wanted):
                 yield Use("Draft", draft.title, f"/workflows/{quote(draft.name)}")

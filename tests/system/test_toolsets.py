@@ -245,7 +245,8 @@ def test_workers_share_one_sign_in_and_follow_changes_without_a_restart(tmp_path
         assert "press Connect" in cluster.cli("config", "apply", tmp_path).stdout
         with signed_in(cluster) as browser, ThreadPoolExecutor(8) as pool:
             page = re.search(
-                r"/admin/connections/toolset/\d+/(?=change/\">vault)", browser.get("/admin/connections/toolset/").text
+                r"/admin/connections/toolset/\d+/(?=change/[^>]*>\s*vault)",
+                browser.get("/admin/connections/toolset/").text,
             )[0]
             assert "is connected" in press(browser, f"{page}do/connect/").text
             deployment = server.deploy(calling(("vault/whoami", {})))
