@@ -1,5 +1,6 @@
 """Takes secrets out of what comes in from outside."""
 
+import json
 import re
 from collections.abc import Callable, Collection
 
@@ -29,6 +30,11 @@ class Redactor:
             case dict():
                 return {self.text(key): self.value(item) for key, item in value.items()}
         return value
+
+    def finds_any_in(self, value: Json) -> bool:
+        """Much quicker than `value`. The secrets include their forms as JSON writes them."""
+        text = json.dumps(value) if self._secrets else ""
+        return any(secret in text for secret in self._secrets)
 
     def error(self, error: CallError) -> CallError:
         """Shortens only after redacting, since half a secret would not be recognised."""

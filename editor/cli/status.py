@@ -25,7 +25,7 @@ def status(as_json: JsonFlag = False) -> None:
         table(("kind", "name", "type", "state", "tools", "as of"), rows, empty="No provider or toolset is configured."),
     ]
     failures = [
-        f"{each['name']}: {one_line(each['error'])}"
+        f"{each['name']}: {one_line(each['error'])[:500]}"
         for _, each in entries
         if each["state"] == "failing" and each["error"]
     ]

@@ -90,6 +90,7 @@ class Toolset:
             self._current.report("toolsets", self.name, error)
 
     def _redacted(self, tool: ToolInfo) -> ToolInfo:
-        redact = self._current.redactor.value
-        description, takes, gives = redact([tool.description, tool.input_schema, tool.output_schema])
+        redactor, told = self._current.redactor, [tool.description, tool.input_schema, tool.output_schema]
+        # Copied only if need be, since the tools of a large API share most of their schemas.
+        description, takes, gives = redactor.value(told) if redactor.finds_any_in(told) else told
         return replace(tool, description=description, input_schema=takes, output_schema=gives)

@@ -163,3 +163,15 @@ async def test_a_failed_call_is_in_doubt_only_if_it_may_have_been_acted_on(serve
     assert (error.code, error.in_doubt, server.calls) == ("tool", in_doubt, 1)
     server.on_call = healthy
     assert await pay() == "paid"
+
+
+@pytest.mark.parametrize(
+    ("page", "told"),
+    [
+        (Page(status=404), "no MCP server at that path"),
+        (Page(status=503), "is failing (HTTP 503)"),
+        (Page({"hello": "world"}), "its answer is not valid MCP. Check its endpointUrl."),
+    ],
+)
+async def test_a_wrong_endpoint_is_diagnosed_in_plain_words(connect, serve, page, told):
+    assert told in (await failure(connect(toolsets=remote(serve(lambda _: page).url)).list_tools("remote"))).message

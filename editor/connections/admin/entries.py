@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib import admin, messages
 from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.timesince import timesince
 
 from editor.admin.pages import WorkspaceAdmin
 from editor.connections.health import health_of
@@ -27,7 +30,11 @@ def _health(row: EntryRow) -> dict[str, Any]:
     health = health_of(row.workspace_id, row.section, row.name)
     is_built_in = row.section == "toolsets" and row.name == STD
     state = "disabled" if row.sealed.get("enabled") is False else "healthy" if is_built_in else health.state
-    return {"health": health, "state": state}
+    return {"health": health, "state": state, "succeeded": _ago(health.succeeded_at), "failed": _ago(health.failed_at)}
+
+
+def _ago(moment: datetime | None) -> str:
+    return f"{timesince(moment)} ago" if moment and timezone.now() - moment > timedelta(minutes=1) else "just now"
 
 
 class EntryAdmin(WorkspaceAdmin):

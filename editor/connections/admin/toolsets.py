@@ -15,16 +15,12 @@ from editor.connections import signing_in
 from editor.connections.admin import tool_pages
 from editor.connections.admin.entries import EntryAdmin, shown_by_type
 from editor.connections.catalogue import tools_of
-from editor.connections.forms.toolsets import FIELDS_BY_TYPE, PROVIDER_FIELDS, TYPES, ToolsetForm
+from editor.connections.forms.toolsets import FIELD_ORDER, FIELDS_BY_TYPE, MCP_OAUTH_DETAILS, TYPES, ToolsetForm
 from editor.connections.health import record_health
 from editor.connections.listing import refresh_stale_lists, refresh_tool_lists
 from editor.connections.models import Toolset
 from providers.config.toolsets import STD
 from runtime.errors import CallError
-
-_LAST = ("headers", "context_headers")
-_OAUTH = [name for name in PROVIDER_FIELDS if "oauth" in name]
-_MCP_OAUTH = [name for name in _OAUTH if name in FIELDS_BY_TYPE["mcp-streamable-http"] and name != "oauth_grant"]
 
 
 @admin.register(Toolset, site=site)
@@ -35,27 +31,16 @@ class ToolsetAdmin(EntryAdmin):
     change_form_outer_before_template = "connections/toolset_status.html"
     actions = ("test_connections",)
     conditional_fields = shown_by_type(FIELDS_BY_TYPE)
-    conditional_fields |= {
-        name: f"({when}) && (oauth_grant || type == 'openapi')"
-        for name, when in conditional_fields.items()
-        if name in _MCP_OAUTH
-    }
+    for name in MCP_OAUTH_DETAILS:
+        conditional_fields[name] = f"({conditional_fields[name]}) && (oauth_grant || type == 'openapi')"
 
     def get_fieldsets(self, request: Any, obj: Any = None) -> Any:
         consent = ("Consent", {"fields": ["approvers"]})
         if obj and obj.name == STD:
             return [(None, {"fields": ["name", "enabled"]}), consent]
-        fields = sorted(
-            PROVIDER_FIELDS,
-            key=lambda name: (
-                name in _LAST,
-                name in _OAUTH,
-                name == "auth_token" or name in ("api_key", "username", "password"),
-            ),
-        )
         return [
             (None, {"fields": ["name", "label", "enabled"]}),
-            ("Connection", {"fields": ["type", *fields]}),
+            ("Connection", {"fields": ["type", *FIELD_ORDER]}),
             consent,
         ]
 

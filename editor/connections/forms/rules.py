@@ -27,7 +27,8 @@ def edited_rules(sent: Mapping[str, str], tools: Iterable[str]) -> Changes:
 def bulk_rules(action: str, tools: Mapping[str, CataloguedTool]) -> Changes:
     if action == "suggested":
         return {name: {"effect": tool.suggested_effect} for name, tool in tools.items() if tool.suggested_effect}
-    return {name: {"policy": _cleaned("policy", action)} for name in tools}
+    # Lifting a `deny` is left to each tool's own control.
+    return {name: {"policy": _cleaned("policy", action)} for name, tool in tools.items() if tool.policy != "deny"}
 
 
 def _cleaned(column: str, value: str) -> str | list[str]:

@@ -1,3 +1,5 @@
+from graphlib import TopologicalSorter
+from itertools import pairwise
 from typing import Any, get_args
 
 from django import forms
@@ -27,6 +29,16 @@ for kind, model in TYPES.items():
         PLACES[name] = f"provider.{place}"
         FIELDS_BY_TYPE[kind].append(name)
 
+_order = TopologicalSorter[str]()
+for names in FIELDS_BY_TYPE.values():
+    for earlier, later in pairwise(names):
+        _order.add(later, earlier)
+FIELD_ORDER = list(_order.static_order())
+"""One order, in which each type's own fields come as its model declares them."""
+MCP_OAUTH_DETAILS = [
+    name for name in FIELDS_BY_TYPE["mcp-streamable-http"] if "oauth" in name and name != "oauth_grant"
+]
+
 
 class ToolsetForm(EntryForm):
     label = forms.CharField(required=False, help_text="How it is shown to people. Workflows use its name.")
@@ -48,7 +60,9 @@ class ToolsetForm(EntryForm):
         return super().data_of({name: values.get(name) for name in self.fields_in_use()}) | rules
 
     def fields_in_use(self) -> list[str]:
-        return [*COMMON, *FIELDS_BY_TYPE.get(self.cleaned_data.get("type", ""), ())]
+        names = [*COMMON, *FIELDS_BY_TYPE.get(self.cleaned_data.get("type", ""), ())]
+        is_oauth_off = "oauth_grant" in names and not self.cleaned_data.get("oauth_grant")
+        return [name for name in names if not (is_oauth_off and name in MCP_OAUTH_DETAILS)]
 
     def has_moved(self) -> bool:
         names = [name for name in self.fields_in_use() if self.places[name].removeprefix("provider.") in DESTINATIONS]

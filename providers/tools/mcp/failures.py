@@ -80,7 +80,7 @@ def _diagnosis(config: McpHttp, error: BaseException, delivery: Delivery) -> str
             return f"the server, or a gateway before it, is failing (HTTP {status}). Look at its log."
         case _ if status >= 300:
             return f"{_cause(error, delivery)}. Check its endpointUrl."
-    return f"it answers, but not as an MCP server does ({_cause(error, delivery)}). Check its endpointUrl."
+    return f"something answers there, but {_cause(error, delivery)}. Check its endpointUrl."
 
 
 def _is_in_doubt(error: Exception, delivery: Delivery) -> bool:
@@ -101,4 +101,7 @@ def _cause(error: BaseException, delivery: Delivery) -> str:
     if isinstance(error, ConnectionClosedError) and error.__cause__:
         error = error.__cause__
     said = (str(error) or type(error).__name__).rstrip(".")
+    if " validation error" in said:
+        # pydantic quotes the answer cut short, which is unreadable and could hold half a secret.
+        said = "its answer is not valid MCP"
     return f"{said} (HTTP {delivery.status})" if delivery.was_turned_away else said

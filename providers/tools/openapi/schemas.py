@@ -25,7 +25,8 @@ _KEPT: dict[str, type | tuple[type, ...]] = {
     "enum": list,
     "uniqueItems": bool,
 }
-_TYPES = ("string", "number", "integer", "boolean", "array", "object", "null")
+_SCALARS = ("string", "number", "integer", "boolean")
+_TYPES = (*_SCALARS, "array", "object", "null")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +82,8 @@ class Schemas:
     def _convert(self, schema: Json, references: dict[str, str]) -> JsonObject:
         if not isinstance(schema, dict):
             return {}
+        if "$ref" in schema and (opened := self.opened(schema)).get("type") in _SCALARS:
+            schema = opened  # Small, and a form can then show a plain field.
         made = _own_rules(schema)
         if self._hidden == "writeOnly":  # Nobody fills in a response, and its prose would double the catalogue.
             made.pop("description", None)

@@ -60,6 +60,8 @@ def test_the_table_saves_only_what_was_changed_on_it(big, plain_admin, workspace
         ("allow", "read", ()),
         ("ask", "write", ("ann", "admin")),
     ]
+    plain_admin.post(PAGE, {"all": "allow"})
+    assert [known_tools(workspace.pk)[f"big/tool{n}"].policy for n in range(3)] == ["deny", "allow", "allow"]
     assert plain_admin.post(PAGE, {"policy:tool0": "always"}).status_code == 400
 
 
