@@ -30,6 +30,7 @@ UNFOLD: dict[str, Any] = {
                     _link("Model roles", "neurology", "/admin/connections/modelrole/"),
                     _link("Toolsets", "handyman", "/admin/connections/toolset/"),
                     _link("Credentials", "lock", "/admin/connections/credential/"),
+                    _link("Inbox webhooks", "notifications", "/admin/inbox/webhook/"),
                 ],
             },
             {

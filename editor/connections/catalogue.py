@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F
 
 from editor.connections.models import ToolList, Toolset, raise_config_revision
+from editor.connections.packing import pack, unpack
 from providers.config.toolsets import STD
 from providers.tools.policies import governed
 from providers.tools.source import ListedTool, schema_hash
@@ -33,8 +34,8 @@ _governed: dict[int, tuple[object, Tools]] = {}
 
 
 def known_tools(workspace_id: int) -> dict[str, ToolInfo]:
-    """By full name. Connects to nothing."""
-    return {tool.name: tool for tool in catalogued_tools(workspace_id)}
+    """By full name. Connects to nothing, so of a toolset that has never answered it knows only the rules."""
+    return {tool.name: tool for tool in catalogued_tools(workspace_id, or_mentioned=True)}
 
 
 def tools_of(row: Toolset) -> dict[str, ToolInfo]:
@@ -42,9 +43,10 @@ def tools_of(row: Toolset) -> dict[str, ToolInfo]:
     return dict(catalogue_of(row))
 
 
-def catalogued_tools(workspace_id: int) -> list[CataloguedTool]:
+def catalogued_tools(workspace_id: int, *, or_mentioned: bool = False) -> list[CataloguedTool]:
     rows = list(Toolset.objects.in_workspace(workspace_id).annotate(asked_at=F("tool_list__asked_at")))
-    lists = [_under_rules(row, row.asked_at) for row in rows if row.sealed.get("enabled", True)]
+    enabled = [row for row in rows if row.sealed.get("enabled", True)]
+    lists = [_under_rules(row, row.asked_at) or (_mentioned(row) if or_mentioned else {}) for row in enabled]
     if not any(row.name == STD for row in rows):
         lists.append(_under_rules(Toolset(name=STD), None))
     return [tool for tools in lists for tool in tools.values()]
@@ -53,12 +55,7 @@ def catalogued_tools(workspace_id: int) -> list[CataloguedTool]:
 def catalogue_of(row: Toolset, *, with_unlisted: bool = False) -> Tools:
     """`with_unlisted` adds the tools that only the entry's own rules mention."""
     asked_at = ToolList.objects.filter(pk=row.pk).values_list("asked_at", flat=True).first() if row.pk else None
-    tools = dict(_under_rules(row, asked_at))
-    if with_unlisted:
-        entry = row.sealed_entry
-        for name in {*entry.policies, *entry.reads, *entry.idempotent, *entry.tool_approvers} - set(tools):
-            tools[name] = governed(CataloguedTool(name), row.name, entry)
-    return tools
+    return (_mentioned(row) if with_unlisted else {}) | _under_rules(row, asked_at)
 
 
 def matching(tools: Iterable[CataloguedTool], search: str) -> list[CataloguedTool]:
@@ -73,9 +70,16 @@ def store_tools(workspace_id: int, name: str, tools: Iterable[ToolInfo]) -> None
     digest = sha256(json.dumps([[each[key] for key in _SUMMED] for each in stored]).encode()).hexdigest()
     row = Toolset.objects.in_workspace(workspace_id).filter(name=name).exclude(tool_list__digest=digest).first()
     if row:
+        packed, parts = pack(stored)
         with transaction.atomic():
-            ToolList.objects.update_or_create({"tools": stored, "digest": digest}, toolset=row)
+            ToolList.objects.update_or_create({"tools": packed, "parts": parts, "digest": digest}, toolset=row)
             raise_config_revision(row)
+
+
+def _mentioned(row: Toolset) -> Tools:
+    entry = row.sealed_entry
+    names = (*entry.policies, *entry.reads, *entry.idempotent, *entry.tool_approvers)
+    return {name: governed(CataloguedTool(name), row.name, entry) for name in names}
 
 
 def _as_stored(tool: ToolInfo) -> JsonObject:
@@ -98,8 +102,8 @@ def _under_rules(row: Toolset, asked_at: datetime | None) -> Tools:
 
 def _offered_by(row: Toolset, asked_at: datetime | None) -> list[CataloguedTool]:
     if row.pk not in _loaded or _loaded[row.pk][0] != asked_at:
-        stored = ToolList.objects.filter(pk=row.pk).values_list("tools", flat=True).first() or []
-        _loaded[row.pk] = (asked_at, [_from_stored(tool) for tool in stored])
+        stored = ToolList.objects.filter(pk=row.pk).values_list("tools", "parts").first() or ([], [])
+        _loaded[row.pk] = (asked_at, [_from_stored(tool) for tool in unpack(*stored)])
     return _loaded[row.pk][1]
 
 

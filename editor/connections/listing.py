@@ -47,7 +47,7 @@ def refresh_tool_lists(workspace_id: int, names: Iterable[str], *, probe: bool =
     for row, answer in zip(rows, answers, strict=True):
         if answer.tools is not None:
             store_tools(workspace_id, row.name, answer.tools)
-        listed, _ = ToolList.objects.defer("tools").get_or_create(toolset=row)
+        listed, _ = ToolList.objects.only("pk").get_or_create(toolset=row)
         extras = asdict(answer.extras) if answer.extras else {}
         ToolList.objects.filter(pk=listed.pk).update(asked_at=timezone.now(), **extras)
         record_health(workspace_id, row.section, row.name, answer.error)

@@ -77,6 +77,8 @@ class ToolList(models.Model):
     toolset = models.OneToOneField(Toolset, models.CASCADE, primary_key=True, related_name="tool_list")
     tools = JsonTextField(default=list)
     """Each with the hash of its schemas. They stay when a later attempt fails."""
+    parts = JsonTextField(default=list)
+    """What their schemas share: see `packing`."""
     digest = models.CharField(max_length=64, blank=True)
     """Of all the tools, so that an unchanged list is not written again."""
     resources = JsonTextField(default=list)

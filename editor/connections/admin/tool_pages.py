@@ -83,7 +83,7 @@ def call(request: Any, name: str) -> HttpResponse:
 
 def extras(request: Any, name: str) -> HttpResponse:
     row = _toolset(request, name)
-    listed = ToolList.objects.filter(pk=row.pk).defer("tools").first() or ToolList()
+    listed = ToolList.objects.filter(pk=row.pk).only("resources", "prompts").first() or ToolList()
     return _page(request, row, "extras", resources=listed.resources, prompts=listed.prompts)
 
 

@@ -1,5 +1,6 @@
 """Each operation of a document as a tool, whose arguments are its parameters and the fields of its body."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -63,6 +64,7 @@ class Operations:
         self._document = document
         self._set = {("header", name.lower()) for name in (*OWN_HEADERS, *set_headers)}
         self._has_key = has_key
+        self._outputs: dict[str, JsonObject] = {}
         self._requests = Schemas(document, hidden="readOnly")
         self._responses = Schemas(document, hidden="writeOnly")
 
@@ -147,7 +149,9 @@ class Operations:
         ]
         if not schemas or any(schema != schemas[0] for schema in schemas):
             return None
-        return self._responses.standalone(self._responses.opened(schemas[0])) or None
+        if (text := json.dumps(schemas[0])) not in self._outputs:
+            self._outputs[text] = self._responses.standalone(self._responses.opened(schemas[0]))
+        return self._outputs[text] or None
 
 
 def _is_file(schema: JsonObject) -> bool:

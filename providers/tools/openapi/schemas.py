@@ -13,7 +13,8 @@ from providers.tools.openapi.document import Document
 from runtime.language.data import Json, JsonObject
 from runtime.language.schemas import BadSchema, Schema, referenced
 
-MOST_DEFINITION_BYTES = 24_000
+MOST_DEFINITION_BYTES = {"readOnly": 24_000, "writeOnly": 6_000}
+"""For a request, and for a response."""
 MOST_MERGED_DEPTH = 10
 
 _NUMBER = (int, float)
@@ -47,7 +48,7 @@ class Schemas:
     def standalone(self, schema: Json) -> JsonObject:
         references: dict[str, str] = {}
         converted = self._convert(schema, references)
-        definitions, room = {}, MOST_DEFINITION_BYTES
+        definitions, room = {}, MOST_DEFINITION_BYTES[self._hidden]
         waiting = list(references.items())
         for name, pointer in waiting:
             if name not in definitions:

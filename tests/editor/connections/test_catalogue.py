@@ -97,3 +97,20 @@ def test_a_page_names_the_drafts_and_the_bound_deployments_that_use_it(big, api,
 
     assert [(use.kind, use.name) for use in uses] == [("Deployment", "live"), ("Draft", "direct")]
     assert "fail without it: live" in operator.get(f"{page}/delete/").text
+
+
+def test_schemas_that_tools_share_come_back_whole_and_are_held_once(big, workspace):
+    def schema():
+        return {"properties": {"a": {"$ref": "#/$defs/A"}}, "$defs": {"A": {"type": "string"}}, "required": ["a"]}
+
+    big([ListedTool(f"big/{name}", "", schema(), {"type": "null"}) for name in "ab"])
+
+    one, other = (known_tools(workspace.pk)[f"big/{name}"] for name in "ab")
+    assert (one.input_schema, other.output_schema) == (schema(), {"type": "null"})
+    assert one.input_schema["$defs"]["A"] is other.input_schema["$defs"]["A"]
+
+
+def test_the_checker_knows_the_rules_of_a_toolset_that_has_not_answered_yet(ops, workspace):
+    ops(reads=["write"])
+
+    assert known_tools(workspace.pk)["ops/write"].effect == "read"

@@ -1,4 +1,4 @@
-"""Loading and searching a large OpenAPI toolset. Run from the project's root: `python -m benchmarks.openapi`."""
+"""Loading and searching a large OpenAPI toolset. Run from the project's root: `python -m benchmarks.large_openapi`."""
 
 import json
 import os
