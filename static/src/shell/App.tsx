@@ -1,4 +1,5 @@
 import { Bug } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { ErrorBoundary, getErrorMessage, type FallbackProps } from "react-error-boundary";
 import { Toaster } from "sonner";
 import { Route, Switch, useLocation } from "wouter";
@@ -7,12 +8,16 @@ import { HomePage } from "../home/HomePage";
 import { InboxPage } from "../inbox/InboxPage";
 import { RunPage } from "../runs/RunPage";
 import { RunsPage } from "../runs/RunsPage";
-import { TriggersPage } from "../triggers/TriggersPage";
 import { Button } from "../ui/Button";
-import { Empty, NotFound } from "../ui/States";
+import { Empty, NotFound, Unloaded } from "../ui/States";
 import { Navigation } from "./Navigation";
 import "./shell.css";
 import { useTheme } from "./theme";
+
+const DeploymentPage = lazy(() => import("../deployments/page/DeploymentPage"));
+const DeploymentsPage = lazy(() => import("../deployments/DeploymentsPage"));
+const TokensPage = lazy(() => import("../account/TokensPage"));
+const VersionsPage = lazy(() => import("../versions/VersionsPage"));
 
 export function App() {
   const [path] = useLocation();
@@ -21,15 +26,23 @@ export function App() {
       <Navigation />
       <main>
         <ErrorBoundary key={path} FallbackComponent={Crashed}>
-          <Switch>
-            <Route path="/" component={HomePage} />
-            <Route path="/workflows/:name">{({ name }) => <EditorPage name={name} />}</Route>
-            <Route path="/deployments/:name/triggers">{({ name }) => <TriggersPage deployment={name} />}</Route>
-            <Route path="/runs" component={RunsPage} />
-            <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
-            <Route path="/inbox" component={InboxPage} />
-            <NotFound>There is no page at this address.</NotFound>
-          </Switch>
+          <Suspense fallback={<Unloaded queries={[]} />}>
+            <Switch>
+              <Route path="/" component={HomePage} />
+              <Route path="/workflows/:name">{({ name }) => <EditorPage name={name} />}</Route>
+              <Route path="/workflows/:name/versions">{({ name }) => <VersionsPage name={name} />}</Route>
+              <Route path="/deployments" component={DeploymentsPage} />
+              <Route path="/deployments/:name">{({ name }) => <DeploymentPage name={name} />}</Route>
+              <Route path="/deployments/:name/triggers">
+                {({ name }) => <DeploymentPage name={name} onTriggers />}
+              </Route>
+              <Route path="/tokens" component={TokensPage} />
+              <Route path="/runs" component={RunsPage} />
+              <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
+              <Route path="/inbox/:id?" component={InboxPage} />
+              <NotFound>There is no page at this address.</NotFound>
+            </Switch>
+          </Suspense>
         </ErrorBoundary>
       </main>
       <Toaster theme={useTheme()} position="bottom-left" offset={{ left: 72, bottom: 68 }} />

@@ -1,4 +1,15 @@
-import { Activity, Inbox, LogOut, Moon, Settings, Sun, Workflow, type LucideIcon } from "lucide-react";
+import {
+  Activity,
+  Inbox,
+  KeyRound,
+  LogOut,
+  Moon,
+  Rocket,
+  Settings,
+  Sun,
+  Workflow,
+  type LucideIcon,
+} from "lucide-react";
 import { useRef, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useMe } from "../api/catalogue";
@@ -21,8 +32,9 @@ export function Navigation() {
         <span className="nav-text">Flowyard</span>
       </Link>
       <Place href="/" icon={Workflow} name="Workflows" current={path === "/" || path.startsWith("/workflows")} />
+      <Place href="/deployments" icon={Rocket} name="Deployments" current={path.startsWith("/deployments")} />
       <Place href="/runs" icon={Activity} name="Runs" current={path.startsWith("/runs")} />
-      <Place href="/inbox" icon={Inbox} name="Inbox" current={path === "/inbox"}>
+      <Place href="/inbox" icon={Inbox} name="Inbox" current={path.startsWith("/inbox")}>
         {open > 0 && (
           <span className="nav-count" role="status" aria-label={`${open} open`}>
             {open > 99 ? "99+" : open}
@@ -75,9 +87,10 @@ function ThemeSwitch() {
 
 function UserMenu({ username, role }: { username: string; role: string }) {
   const signOut = useRef<HTMLFormElement>(null);
+  const [, navigate] = useLocation();
   const trigger = (
-    <button className="nav-item" aria-label="Account">
-      <span className="avatar">{username.charAt(0)}</span>
+    <button className="nav-item" aria-label={`Account: ${username}`}>
+      <span className="avatar" data-initial={username.charAt(0)} />
       <span className="nav-text truncate">{username}</span>
     </button>
   );
@@ -88,6 +101,9 @@ function UserMenu({ username, role }: { username: string; role: string }) {
           <strong>{username}</strong>
           <span className="faint">{sentence(role)}</span>
         </p>
+        <MenuItem icon={KeyRound} onSelect={() => navigate("/tokens")}>
+          API tokens
+        </MenuItem>
         <MenuItem icon={LogOut} onSelect={() => signOut.current?.submit()}>
           Sign out
         </MenuItem>

@@ -8,20 +8,24 @@ export function usePageTitle(title: string): void {
 
 interface Props {
   title: string;
-  lead: string;
+  beside?: ReactNode;
+  lead: ReactNode;
   narrow?: boolean;
   actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Page({ title, lead, narrow, actions, children }: Props) {
+export function Page({ title, beside, lead, narrow, actions, children }: Props) {
   usePageTitle(title);
   return (
     <div className="page">
       <div className="page-column" data-narrow={narrow}>
         <header className="page-header">
           <div>
-            <h1>{title}</h1>
+            <div className="row">
+              <h1>{title}</h1>
+              {beside}
+            </div>
             <p className="faint">{lead}</p>
           </div>
           <div className="row">{actions}</div>

@@ -1,0 +1,111 @@
+import { ReactFlowProvider } from "@xyflow/react";
+import { GitCompareArrows } from "lucide-react";
+import { useMemo, useState } from "react";
+import { useCatalogue } from "../../api/catalogue";
+import { Canvas } from "../../canvas/Canvas";
+import { findNode, labelOf, withKey } from "../../document/model";
+import { Panel } from "../../inspector/Panel";
+import { Button } from "../../ui/Button";
+import { Notice } from "../../ui/Notice";
+import { count } from "../../ui/text";
+import type { Comparison } from "../comparison";
+import { ChangeLine } from "./ChangeSummary";
+import "./diff.css";
+import type { Entry } from "./entries";
+import { FieldChanges, Settings } from "./FieldChanges";
+import { drawOverlay } from "./overlay";
+
+interface Props {
+  comparison: Comparison;
+  /** What is compared with what, unless one side is shown alone. */
+  pair: string | undefined;
+}
+
+export function DiffCanvas({ comparison, pair }: Props) {
+  const catalogue = useCatalogue();
+  const { diagram, entries, changes } = useMemo(() => drawOverlay(comparison, catalogue), [comparison, catalogue]);
+  const marks = useMemo(() => (changes.size > 0 ? { changes } : {}), [changes]);
+  const [selection, select] = useState<string[]>([]);
+  // On a small screen the list would cover the canvas.
+  const [isListed, setListed] = useState(() => matchMedia("(width >= 860px)").matches);
+  const [selected] = selection;
+  const unchanged = changes.has(selected ?? "") ? undefined : findNode(comparison.after, selected);
+  const showsList = pair && (isListed || changes.has(selected ?? ""));
+  const icon = <GitCompareArrows />;
+
+  function close() {
+    select([]);
+    setListed(false);
+  }
+
+  return (
+    <div className="workbench diff">
+      <ReactFlowProvider>
+        <Canvas diagram={diagram} marks={marks} selection={selection} onSelect={select}>
+          {pair && !showsList && (
+            <div className="floating diff-reopen">
+              <Button look="quiet" icon={GitCompareArrows} onClick={() => setListed(true)}>
+                {count(entries.length, "change")}
+              </Button>
+            </div>
+          )}
+        </Canvas>
+      </ReactFlowProvider>
+      {unchanged ? (
+        <Panel
+          name="Node"
+          icon={icon}
+          title={labelOf(unchanged)}
+          subtitle={pair ? "Unchanged" : unchanged.type}
+          onClose={() => select([])}
+        >
+          <Settings of={unchanged} />
+        </Panel>
+      ) : (
+        showsList && (
+          <Panel name="Changes" icon={icon} title={count(entries.length, "change")} subtitle={pair} onClose={close}>
+            {entries.length === 0 && (
+              <Notice>Nothing that affects a run differs. Positions, notes and pins are not compared.</Notice>
+            )}
+            <ul className="diff-entries">
+              {entries.map((entry, index) => (
+                <Row
+                  key={index}
+                  entry={entry}
+                  comparison={comparison}
+                  isOpen={entry.key === selected}
+                  select={select}
+                />
+              ))}
+            </ul>
+          </Panel>
+        )
+      )}
+    </div>
+  );
+}
+
+interface RowProps {
+  entry: Entry;
+  comparison: Comparison;
+  isOpen: boolean;
+  select: (ids: string[]) => void;
+}
+
+const reveal = (row: HTMLElement | null) => row?.scrollIntoView({ block: "nearest" });
+
+function Row({ entry, comparison, isOpen, select }: RowProps) {
+  const { key, change, node, connection, fields } = entry;
+  const side = comparison[change === "added" ? "after" : "before"];
+  const whole =
+    isOpen && change !== "changed" && (connection ? withKey(connection, "change", undefined) : findNode(side, node));
+  return (
+    <li ref={isOpen ? reveal : undefined}>
+      <button className="row" aria-expanded={isOpen} onClick={() => select(isOpen ? [] : [key])}>
+        <ChangeLine entry={entry} />
+      </button>
+      {isOpen && fields.length > 0 && <FieldChanges changes={fields} />}
+      {whole && <Settings of={whole} change={change} />}
+    </li>
+  );
+}
