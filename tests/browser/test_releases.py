@@ -71,7 +71,7 @@ def test_a_workflow_is_published_deployed_called_compared_and_rolled_back(cluste
     token = copyable(page, "Token").text_content()
     assert output_of(command, token) == f"Hello, {AWKWARD}"
 
-    host = guest_book.url.split("/")[2]
+    host = guest_book.host
     sign = {"id": "sign", "type": "http", "input": {"method": "POST", "url": guest_book.url, "body": {"expr": "input"}}}
     graph = {"nodes": [note, sign, greeting("Welcome")], "connections": chain("note", "sign", "greet")}
     redraft(cluster, "greeter", **graph, permissions={"tools": tools, "hosts": [host]})
@@ -81,7 +81,7 @@ def test_a_workflow_is_published_deployed_called_compared_and_rolled_back(cluste
     press(page, "Deploy…")
     expect(asked).to_contain_text([f"Send HTTP requests to {host}"])
     expect(asked).to_have_count(1)
-    expect(asked).to_contain_text("Unguarded write. The run's input reaches it with nobody asked: sign")
+    expect(asked).to_contain_text("Unguarded write. The run's input reaches it with nobody asked: note → sign")
     expect(listed(page, "Grants given up")).to_have_text(["the host old.example.com"])
     expect(dialog(page)).not_to_contain_text("memory_append")
     page.get_by_text("1 grant already approved").click()
