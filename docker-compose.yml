@@ -12,6 +12,7 @@ x-flowyard: &flowyard
     FLOWYARD_SECRET_KEY: ${FLOWYARD_SECRET_KEY:?put the output of openssl rand -hex 32 in .env}
     DATABASE_URL: postgresql://flowyard:${POSTGRES_PASSWORD:?put the output of openssl rand -hex 32 in .env}@postgres/flowyard
     REDIS_URL: redis://redis:6379/0
+  # Shared, because workers read the files that the web server stores.
   volumes:
     - data:/data
   depends_on:
