@@ -88,8 +88,9 @@ def _unescaped(text: str) -> str:
 
 
 def _ids(message: EmailMessage, name: str) -> list[str]:
-    written = (str(value) for key, value in message.raw_items() if key.lower() == name.lower())
-    return _MESSAGE_ID.findall(" ".join(written))
+    """Read as free text, because ids are often malformed, and some programs write a long one as encoded words."""
+    written = " ".join(str(value) for key, value in message.raw_items() if key.lower() == name.lower())
+    return _MESSAGE_ID.findall(policy.default.header_fetch_parse("Comments", written))
 
 
 def _text(part: "MIMEPart[Any, Any]") -> str:

@@ -47,7 +47,7 @@ async def send_mail(
 def _message_id(key: str, thread: Thread, domain: str) -> str:
     """It holds the run's mailbox, so that a reply finds the run whichever address it is sent to."""
     digest = sha256(key.encode()).hexdigest()[:32]
-    return f"<{digest}.{thread.reply_to}>" if thread.reply_to else f"<{digest}@{domain}>"
+    return f"<{digest[:12]}.{thread.reply_to}>" if thread.reply_to else f"<{digest}@{domain}>"
 
 
 def _join_thread(message: EmailMessage, thread: Thread) -> None:

@@ -67,7 +67,7 @@ async def test_a_mail_arrives_as_written_with_an_id_that_follows_the_key(mailbox
 
 
 async def test_an_answer_follows_its_thread_with_long_ids_intact(mailbox):
-    thread = Thread(f"run-{'a' * 48}@flows.example.com", ["<1@example.org>", f"<{'b' * 90}@example.org>"], hops=2)
+    thread = Thread(f"run-{'a' * 40}@flows.example.com", ["<1@example.org>", f"<{'b' * 90}@example.org>"], hops=2)
 
     async def find_thread(run_id, recipients):
         return thread

@@ -1,3 +1,5 @@
+from email.message import EmailMessage
+
 import pytest
 
 from providers.mail.reading import UnreadableMail, read_letter
@@ -21,6 +23,13 @@ def test_a_mail_reads_the_same_however_it_was_saved(raw):
 
     assert (letter.sender, letter.sender_name, letter.reply_to) == ("zoe@example.org", "Zoë", "zoe@example.org")
     assert (letter.subject, letter.text, letter.message_id, letter.attachments) == ("Grüße", "Schön\nso", "<1@x>", [])
+
+
+def test_a_long_id_is_found_even_if_the_sender_encoded_it():
+    long, message = f"<{'a' * 90}@example.org>", EmailMessage()
+    message["From"], message["References"] = "a@b.example", f"<1@x> {long}"
+
+    assert read_letter(message.as_bytes()).references == ["<1@x>", long]
 
 
 def test_a_mail_with_only_html_has_text_too():

@@ -27,11 +27,18 @@ class FormIn(In):
     values: Any
 
 
+class Attached(In):
+    file_id: str
+    name: str
+    media_type: str
+    size: int
+
+
 class MessageIn(In):
     key: UUID
     thread: UUID
     text: str = Field(min_length=1, max_length=LONGEST_MESSAGE)
-    attachments: list[dict[str, Any]] = Field([], max_length=10)
+    attachments: list[Attached] = Field([], max_length=10)
 
 
 @transaction.atomic
@@ -46,7 +53,7 @@ def accept(visit: Visit, sent: FormIn | MessageIn) -> Outcome:
     turn, is_new = visit.trigger.turns.get_or_create(visitor=visit.user, key=sent.key)
     if not is_new:
         return Outcome("duplicate", turn.run_id)
-    require_own_files(visit, sent.values if isinstance(sent, FormIn) else sent.attachments)
+    require_own_files(visit, sent.model_dump(by_alias=True))
     outcome = start_run(visit.trigger, sent.values, visit.user) if isinstance(sent, FormIn) else _say(visit, turn, sent)
     turn.run_id = outcome.run_id
     turn.save()
@@ -54,7 +61,7 @@ def accept(visit: Visit, sent: FormIn | MessageIn) -> Outcome:
 
 
 def _say(visit: Visit, turn: Turn, sent: MessageIn) -> Outcome:
-    trigger, event = visit.trigger, {"text": sent.text, "attachments": sent.attachments}
+    trigger, event = visit.trigger, sent.model_dump(by_alias=True, include={"text", "attachments"})
     turn.thread, turn.said = sent.thread, event
     # The page chooses `sent.thread`, so it must not be able to name someone else's.
     start = partial(start_run, trigger, thread=(thread := digest(trigger.pk, visit.user, sent.thread)[:32]))

@@ -11,8 +11,8 @@ from editor import environment
 from editor.triggers.keys import key_of
 from editor.triggers.models import Trigger
 
-RUN_MAILBOX = re.compile("run-([a-z2-7]{48})")
-_SIGNATURE_BYTES = 14
+RUN_MAILBOX = re.compile("run-([a-z2-7]{40})")
+_SIGNATURE_BYTES = 9
 
 
 def address_for(mailbox: str | None) -> str | None:

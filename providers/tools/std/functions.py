@@ -87,8 +87,10 @@ async def read_resource(reference: shapes.Reference, caller: Caller) -> shapes.C
     if not is_covered(reference.uri, caller.run.resources):
         raise CallError("tool", f"{reference.uri} is not under a prefix in the workflow's permissions.resources.")
     source = caller.run.bindings.get(reference.source, reference.source)
-    read = partial(_download, caller) if reference.source == "http" else caller.source_named(source).read
-    resource = await read(reference.uri)
+    if reference.source == "http":
+        resource = await _download(caller, reference.uri)
+    else:
+        resource = await caller.source_named(source).read(reference.uri, caller.run.context)
     if len(resource.text.encode()) > MOST_RESOURCE_BYTES:
         raise CallError("tool", f"{reference.uri} is over {MOST_RESOURCE_BYTES:,} bytes.")
     return shapes.Content(uri=reference.uri, mime_type=resource.media_type, text=resource.text)

@@ -10,6 +10,7 @@ from tests.support.triggers import workflow
 
 # In Berlin the clocks go back from 03:00 to 02:00 an hour after this, and forward an hour after the second.
 AUTUMN, SPRING = datetime(2097, 10, 27, tzinfo=UTC), datetime(2098, 3, 30, tzinfo=UTC)
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class Clock:
@@ -35,7 +36,7 @@ def clock(rig, monkeypatch):
         pytest.skip("One process has one scheduler.")
     with psycopg.connect(cluster.env["DATABASE_URL"], autocommit=True) as database:
         clock = Clock(cluster, database)
-        clock.set(datetime(2000, 1, 1, tzinfo=UTC))
+        clock.set(LONG_AGO)
         with monkeypatch.context() as patch:
             patch.setattr(cluster, "program", [sys.executable, str(Path(__file__).with_name("set_clock.py"))])
             cluster.start("scheduler-a", "scheduler-b")
@@ -57,6 +58,7 @@ def test_two_schedulers_fire_each_occurrence_once_across_both_clock_changes(rig,
         for trigger in triggers:
             assert set(rig.statuses(trigger)) == {"started"}
             rig.api.delete(rig.path_of(trigger))
+        clock.set(LONG_AGO)
         return outputs
 
     hour = timedelta(hours=1)
