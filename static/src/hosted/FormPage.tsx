@@ -2,12 +2,13 @@ import { useMutation } from "@tanstack/react-query";
 import { CircleAlert, CircleCheck, Clock, LoaderCircle } from "lucide-react";
 import { useState } from "react";
 import { Markdown } from "../chat/Markdown";
+import { UploadContext } from "../forms/FileControl";
 import { Form } from "../forms/Form";
 import { readSchema, startingValue } from "../forms/schema";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Notice";
 import { Output } from "./Output";
-import type { PageFacts, Turn } from "./page";
+import { upload, type PageFacts, type Turn } from "./page";
 import { isOpen, useTurns } from "./useTurns";
 
 const NO_TURNS: Turn[] = [];
@@ -46,7 +47,9 @@ function Questions({ page, send }: { page: PageFacts; send: (said: object) => Pr
         submit.mutate();
       }}
     >
-      {page.inputSchema != null && <Form label="Your answer" schema={schema} value={values} onChange={setValues} />}
+      <UploadContext value={upload}>
+        {page.inputSchema != null && <Form label="Your answer" schema={schema} value={values} onChange={setValues} />}
+      </UploadContext>
       {submit.error && <Failure error={submit.error} />}
       <Button type="submit" look="primary" busy={submit.isPending}>
         Send

@@ -1,13 +1,9 @@
 // What the server tells a hosted page, and the page's calls back to it.
 
 import { ApiError, csrfToken } from "../api/client";
+import type { components } from "../api/schema";
 
-export interface FileReference {
-  fileId: string;
-  name: string;
-  mediaType: string;
-  size: number;
-}
+export type FileReference = components["schemas"]["FileOut"];
 
 /** A message or a filled-in form, and how its reply stands. */
 export interface Turn {

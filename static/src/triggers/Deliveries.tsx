@@ -23,7 +23,7 @@ export function DeliveryBadge({ delivery: { status } }: { delivery: Delivery }) 
 
 export function Deliveries({ trigger }: { trigger: Trigger }) {
   const deliveries = usePages(
-    ["triggers", trigger.deployment, trigger.name, "deliveries"],
+    ["trigger-deliveries", trigger.deployment, trigger.name],
     (cursor) => body(client.GET(`${ONE}/deliveries`, { params: { ...paramsOf(trigger).params, query: { cursor } } })),
     REFRESH_MS,
   );
