@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from editor.inbox.mailing import mail_notices
+from editor.inbox.notifying.sending import notify
 from editor.runs import callbacks, recovery
 from editor.server.repeating import Repeating
 from editor.triggers.schedules.chore import fire_due
 from editor.triggers.throttle import forget_old_tallies
 
 SWEEP_SECONDS = 0.25
-MAIL_SECONDS = 2
+NOTIFY_SECONDS = 2
 SCHEDULE_SECONDS = 1
 TIDY_SECONDS = 600
 
@@ -17,7 +17,7 @@ TIDY_SECONDS = 600
 def scheduling() -> Iterator[None]:
     chores = [
         Repeating("scheduler", SWEEP_SECONDS, recovery.sweep),
-        Repeating("mailer", MAIL_SECONDS, mail_notices),
+        Repeating("notifier", NOTIFY_SECONDS, notify),
         Repeating("caller", SWEEP_SECONDS, callbacks.send_due),
         Repeating("timetable", SCHEDULE_SECONDS, fire_due),
         Repeating("tidier", TIDY_SECONDS, forget_old_tallies),
