@@ -7,6 +7,7 @@ import { findNode, labelOf, type JsonMap } from "../document/model";
 import { useDraft, useSession } from "../editor/session";
 import { RunRequests, useRunRequests } from "../inbox/RunRequests";
 import { Panel } from "../inspector/Panel";
+import { ConnectModelLink } from "../setup/ConnectModel";
 import { IconButton } from "../ui/Button";
 import { Empty } from "../ui/States";
 import { Composer } from "./Composer";
@@ -50,7 +51,12 @@ export default function ChatPanel({ kind }: { kind: ChatKind }) {
       ) : (
         <MessageList messages={messages}>
           <Empty icon={MessagesSquare} title="Talk to this workflow">
-            {ABOUT[kind]} {me?.hasModel === false && "No model is set up yet, so agents that are not pinned will fail."}
+            {ABOUT[kind]}{" "}
+            {me?.hasModel === false && (
+              <>
+                No model is set up yet, so agents that are not pinned will fail. <ConnectModelLink />
+              </>
+            )}
           </Empty>
         </MessageList>
       )}
