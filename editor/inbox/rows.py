@@ -12,7 +12,7 @@ from editor import live
 from editor.inbox import history, lookups
 from editor.inbox.models import Request
 from editor.runs.models import Run
-from editor.workflows.searching import _folded as folded
+from editor.workflows.searching import folded
 from runtime.engine.state import Event
 from runtime.language.data import JsonObject
 

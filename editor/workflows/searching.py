@@ -17,18 +17,18 @@ MOST_CATEGORIES = 50
 
 def columns_for(name: str, summary: JsonObject) -> tuple[str, str]:
     """`categories`, and `search_text`: a line of words, then a line for each category."""
-    labels = {_folded(label): _one_line(label[:200]) for label in summary["categories"][:MOST_CATEGORIES]}
+    labels = {folded(label): _one_line(label[:200]) for label in summary["categories"][:MOST_CATEGORIES]}
     labels.pop("", None)
-    words = _folded(f"{name} {summary['title']} {summary['description']}")
-    return "\n".join(labels.values()), "\n".join([words, *map(_folded, labels.values()), ""])
+    words = folded(f"{name} {summary['title']} {summary['description']}")
+    return "\n".join(labels.values()), "\n".join([words, *map(folded, labels.values()), ""])
 
 
 def matching(actor: Actor, search: SearchIn) -> QuerySet[Workflow]:
     rows = live_workflows(actor.workspace_id).filter(archived=search.archived)
-    for word in _folded(search.q).split():
+    for word in folded(search.q).split():
         rows = rows.filter(search_text__contains=word)
     if search.category:
-        rows = rows.filter(search_text__contains=f"\n{_folded(search.category)}\n")
+        rows = rows.filter(search_text__contains=f"\n{folded(search.category)}\n")
     return rows.filter(name__in=search.name) if search.name else rows
 
 
@@ -39,7 +39,7 @@ def categories(actor: Actor, *, archived: bool) -> list[CategoryOut]:
     spellings: dict[str, str] = {}
     for labels, amount in rows.annotate(amount=Count("id")).order_by("-amount", "categories"):
         for label in labels.splitlines():
-            counts[spellings.setdefault(_folded(label), label)] += amount
+            counts[spellings.setdefault(folded(label), label)] += amount
     found = (CategoryOut(name=name, count=count) for name, count in counts.items())
     return sorted(found, key=lambda category: (-category.count, category.name))
 
@@ -49,6 +49,6 @@ def _one_line(text: str) -> str:
     return " ".join(text.replace("\0", " ").split())
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text[:SEARCHED_LENGTH]).casefold()
     return _one_line("".join(letter for letter in letters if not unicodedata.combining(letter)))

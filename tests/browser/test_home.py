@@ -13,6 +13,7 @@ from tests.browser.pages import (
     press,
     sign_in,
 )
+from tests.browser.releasing import publish
 
 SOURCE = "name: imported\ntitle: Importé\nstart: a\nnodes:\n  - {id: a, type: set}\n"
 NODES = [{"id": "a", "type": "end"}]
@@ -128,7 +129,7 @@ def test_a_copied_recipe_can_be_called_as_a_child_once_it_is_published(cluster, 
     press(page, "Copy Schedule a meeting")
     press(page, "Settings")
     box(page, "Title").fill("Our meetings")
-    press(page, "Publish")
+    publish(page)
     expect(page.get_by_text("Published v1")).to_be_visible()
     copy = page.url.rpartition("/")[2]
 
