@@ -7,7 +7,7 @@ from ninja import Header, Query, Router, Status
 
 from editor.accounts.authentication import ApiRequest
 from editor.database import in_database
-from editor.paging import PAGE_SIZE, Page, paginate
+from editor.paging import PAGE_SIZE, Page
 from editor.problems import not_found
 from editor.runs import lookups, services, starting
 from editor.runs.following import as_event_stream, follow
@@ -17,7 +17,6 @@ from editor.runs.shapes import (
     EventOut,
     RunDocumentOut,
     RunOut,
-    RunSummaryOut,
     SignalIn,
     SpendingOut,
     StartIn,
@@ -27,7 +26,6 @@ from editor.runs.spending import spending
 from editor.runs.storage.reading import as_shown, read_events
 from editor.runs.waiting import at_rest
 from editor.writer import write
-from runtime.engine.journal import Status as RunStatus
 from runtime.language.data import JsonObject
 
 router = Router(tags=["runs"], by_alias=True)
@@ -51,26 +49,6 @@ async def start_run(request: ApiRequest, name: str, body: StartIn, wait: Wait = 
     start = partial(write, starting.start_deployed, request.actor, name, run_id, body, key)
     run = await at_rest(request.actor, run_id, wait, start)
     return Status(201 if run.id == run_id else 200, run)
-
-
-@router.get("/runs", response=Page[RunSummaryOut])
-async def list_runs(
-    request: ApiRequest,
-    workflow: str | None = None,
-    deployment: str | None = None,
-    status: RunStatus | None = None,
-    cursor: str | None = None,
-) -> Page[RunSummaryOut]:
-    """Latest first."""
-    show = partial(lookups.show_run, shape=RunSummaryOut)
-    return await in_database(
-        lambda: paginate(
-            lookups.search_runs(request.actor, workflow, deployment, status),
-            cursor,
-            order=["-created_at", "-id"],
-            show=show,
-        )
-    )
 
 
 @router.get("/runs/{run_id}", response=RunOut)
