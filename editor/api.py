@@ -66,6 +66,8 @@ for app in (
     "connections",
     "runs",
     "inspection",
+    "replays",
+    "testing",
     "inbox",
     "files",
 ):

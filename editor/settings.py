@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "editor.inbox",
     "editor.files",
     "editor.triggers",
+    "editor.testing",
 ]
 
 MIDDLEWARE = [

@@ -57,7 +57,6 @@ class UserAdmin(WorkspaceAdmin):
 class GroupAdmin(WorkspaceAdmin):
     form = GroupForm
     fields = ("name", "role", "members", "grants")
-    filter_horizontal = ("members",)
     list_display = ("name", "role", "grants")
     ordering = ("name",)
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.db.models import QuerySet
-from unfold.widgets import UnfoldAdminPasswordWidget
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminPasswordWidget
 
 from editor.accounts.models import Group, Membership, User
 from editor.accounts.roles import Role
@@ -69,6 +69,9 @@ class TokenForm(RequestForm):
 
 
 class GroupForm(RequestForm):
+    class Meta:
+        widgets = {"members": UnfoldAdminCheckboxSelectMultipleWidget}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if isinstance(choice := self.fields.get("members"), forms.ModelMultipleChoiceField):

@@ -42,12 +42,12 @@ class Client:
         with self._reply("GET", path, kind) as response:
             return response.read().decode()
 
-    def pages(self, path: str, **query: Json) -> Iterator[JsonObject]:
+    def pages(self, path: str, *, method: str = "GET", **query: Json) -> Iterator[JsonObject]:
         """Every item of a list, fetched as needed."""
-        page = self.send("GET", path, **query)
+        page = self.send(method, path, **query)
         yield from page["items"]
         while page["next"]:
-            page = self.send("GET", path, **query, cursor=page["next"])
+            page = self.send(method, path, **query, cursor=page["next"])
             yield from page["items"]
 
     def events(self, path: str, **query: Json) -> Iterator[tuple[str, Json]]:

@@ -25,6 +25,12 @@ def require_caller(actor: Actor, deployment: str | None, callers: Collection[str
         actor.require_role(Role.EDITOR)
 
 
+def require_may_test(actor: Actor, grants: Collection[str]) -> None:
+    """Tools have their policies, but nothing stands between a draft and a host except whoever runs it."""
+    if any(grant.startswith(("host:", "credential:", "resource:")) for grant in grants):
+        actor.require_person("test a draft that reaches hosts or resources, since that approves its grants")
+
+
 def _require_among(actor: Actor, names: Collection[str], action: str) -> None:
     if not (actor.has_role(Role.ADMIN) or set(names).intersection(actor.names)):
         raise Refusal(403, "forbidden", f"Only {', '.join(names)} and admins may {action}.")

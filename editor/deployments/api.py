@@ -54,7 +54,7 @@ def review_deployment(request: ApiRequest, name: Path[Slug], body: shapes.Target
 
 
 @router.post("/deployments/{name}/rollback", response=WholeDeploymentOut)
-def roll_back(request: ApiRequest, name: str, body: shapes.RollbackIn = shapes.RollbackIn()) -> WholeDeploymentOut:  # noqa: B008
+def roll_back(request: ApiRequest, name: str, body: shapes.RollbackIn = shapes.RollbackIn()) -> WholeDeploymentOut:
     return show_whole(request.actor, services.roll_back(request.actor, name, body.rollout))
 
 

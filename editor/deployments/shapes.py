@@ -63,6 +63,7 @@ class ReviewedGrant(Grant):
 
 
 class ReviewOut(Out):
+    exists: bool = Field(description="Whether there is a deployment of this name yet.")
     workflow: str
     version: int
     hash: str

@@ -42,6 +42,7 @@ def show_review(reviewed: Review, deployment: Deployment | None) -> ReviewOut:
     version, grants, unapproved = reviewed.version, reviewed.terms.grants, reviewed.unapproved(deployment)
     supply = Supply(version.workspace_id)
     return ReviewOut(
+        exists=deployment is not None,
         workflow=version.workflow.name,
         version=version.number,
         hash=version.hash,

@@ -28,7 +28,7 @@ def visible_runs(actor: Actor) -> QuerySet[Run]:
 def named_runs(runs: QuerySet[Run], *also: str) -> QuerySet[Run]:
     """With what `show_run` needs, and without the big columns."""
     names = {"workflow_name": F("workflow__name"), "number": F("version__number"), "deployed_as": F("deployment__name")}
-    return runs.only("status", "summary", "created_at", "ended_at", *also).annotate(**names)
+    return runs.only("status", "summary", "forked_from", "created_at", "ended_at", *also).annotate(**names)
 
 
 def search_runs(actor: Actor, workflow: str | None, deployment: str | None, status: str | None) -> QuerySet[Run]:

@@ -25,6 +25,7 @@ class Run(WorkspaceRow):
     """A digest of the caller's key."""
     setup = JsonTextField()
     """Input, context and pins, frozen at the start."""
+    forked_from = models.UUIDField(null=True)
     created_at = models.DateTimeField()
 
     status = models.CharField(max_length=16)

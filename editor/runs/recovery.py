@@ -11,12 +11,10 @@ from editor.celery import nudge
 from editor.inbox import rows as inbox_rows
 from editor.inbox.models import Request
 from editor.runs import callbacks, mailbox
-from editor.runs.models import Commit, Run
+from editor.runs.models import Run
 from editor.runs.storage import leases
-from editor.runs.storage.codec import encode_events
-from editor.runs.storage.reading import last_seq
+from editor.runs.storage.commits import append_events, next_event
 from runtime.engine.mail import stop_mail
-from runtime.times import moment
 
 RUNS_PER_SWEEP = 500
 MOST_RECOVERIES = 3
@@ -81,11 +79,7 @@ def _release(run: Run) -> None:
 
 def _fail(run: Run) -> None:
     """Not even winding up works, so the journal is closed from here."""
-    seq = last_seq(run.id.hex) + 1
-    events, _ = encode_events(
-        [{"seq": seq, "at": moment(time.time()), "node": None, "type": "run.failed", "error": STALLED}]
-    )
-    Commit.objects.create(run=run, seq=seq, events=events)
+    append_events(run.id.hex, [next_event(run.id.hex, "run.failed", error=STALLED)])
     run.status, run.wake_at, run.ended_at, run.summary = (
         "failed",
         None,

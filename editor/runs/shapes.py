@@ -44,6 +44,7 @@ class RunSummaryOut(Out):
     version: int | None
     deployment: str | None
     test: bool
+    forked_from: UUID | None = None
     created_at: datetime
     ended_at: datetime | None
 

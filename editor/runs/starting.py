@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -32,10 +33,11 @@ from runtime.times import moment
 
 _DEPLOYED = """
     SELECT version.workflow_id, version.id, version.hash, version.number, version.author,
-           deployment.id, deployment.rollout_id, deployment.concurrency IS NOT NULL,
+           deployment.id, deployment.rollout_id, deployment.concurrency IS NOT NULL, workflow.name,
            deployment.callers, deployment.paused, workspace.config_revision
     FROM deployments_deployment deployment
     JOIN workflows_version version ON version.id = deployment.version_id
+    JOIN workflows_workflow workflow ON workflow.id = version.workflow_id
     JOIN accounts_workspace workspace ON workspace.id = deployment.workspace_id
     WHERE deployment.workspace_id = %s AND deployment.name = %s
 """
@@ -57,6 +59,8 @@ class Target:
     deployment_id: int | None = None
     rollout_id: UUID | str | None = None
     is_limited: bool = False
+    workflow: str | None = None
+    """Its name today, which its version may not have."""
     deployment: str | None = None
     pins: JsonObject = field(default_factory=dict)
 
@@ -74,21 +78,30 @@ def start_deployed(
     actor: Actor, name: str, run_id: UUID, body: StartIn, idempotency_key: str | None, origin: Origin | None = None
 ) -> RunOut:
     """A repeated key gives the first run, whatever the input and however the deployment stands by now."""
+    target, require_open = deployed_target(actor, name)
+    key = hashlib.sha256(idempotency_key.encode()).hexdigest() if idempotency_key else None
+    if key and (first := _run_with_key(actor, target, key)):
+        return first
+    require_open(target)
+    started = start(actor, target, run_id, body, key, origin) or _run_with_key(actor, target, key)
+    assert started
+    return started
+
+
+def deployed_target(actor: Actor, name: str) -> tuple[Target, Callable[[Target], None]]:
+    """What the deployment points at, if the actor may run it, and a check that it takes new runs of some target."""
     row = sql(_DEPLOYED, actor.workspace_id, name).fetchone() if name.isprintable() else None
     if row is None:
         raise not_found("deployment", name)
     *aim, callers, is_paused, config_revision = row
-    target = replace(Target(*aim), deployment=name)
     require_caller(actor, name, json.loads(callers))
-    key = hashlib.sha256(idempotency_key.encode()).hexdigest() if idempotency_key else None
-    if key and (first := _run_with_key(actor, target, key)):
-        return first
-    if is_paused:
-        raise Refusal(409, "paused", f'The deployment "{name}" is paused. Resume it to start runs.')
-    require_unblocked(actor.workspace_id, str(target.rollout_id), config_revision, "No run was started.")
-    started = start(actor, target, run_id, body, key, origin) or _run_with_key(actor, target, key)
-    assert started
-    return started
+
+    def require_open(target: Target) -> None:
+        if is_paused:
+            raise Refusal(409, "paused", f'The deployment "{name}" is paused. Resume it to start runs.')
+        require_unblocked(actor.workspace_id, str(target.rollout_id), config_revision, "No run was started.")
+
+    return replace(Target(*aim), deployment=name), require_open
 
 
 def _run_with_key(actor: Actor, target: Target, key: str | None) -> RunOut | None:
@@ -101,11 +114,15 @@ def start(
 ) -> RunOut | None:
     """None if the key was used before."""
     plan = plan_for(target.version_id, target.version_hash, target.pins)
-    _require_holders(plan, actor, target.author or actor.username)
-    is_test, now = target.deployment_id is None, time.time()
+    require_holders(plan, actor.workspace_id, actor.username, target.author or actor.username)
+    is_test, now = target.number is None, time.time()
     setup = _setup(plan, target, body, origin or Origin("test" if is_test else "api", actor.username))
     summary = {"outcome": None, "error": None, "usage": no_usage()}
-    shown = {"workflow": plan.root.workflow.name, "version": target.number, "deployment": target.deployment}
+    shown = {
+        "workflow": target.workflow or plan.root.workflow.name,
+        "version": target.number,
+        "deployment": target.deployment,
+    }
     standing = {"id": run_id, "status": "queued", "test": is_test, "created_at": moment(now), "ended_at": None}
     run = RunOut.model_validate(standing | summary | shown)
     whose = (run_id.hex, actor.workspace_id, target.workflow_id, target.version_id, target.deployment_id)
@@ -120,11 +137,11 @@ def start(
     return run
 
 
-def _require_holders(plan: Plan, actor: Actor, creator: str) -> None:
+def require_holders(plan: Plan, workspace_id: int, invoker: str, creator: str) -> None:
     for program in (plan.root, *plan.programs.values()):
         for needed in program.workflow.permissions.grants:
-            person = actor.username if needed.source == "invoker" else creator
-            if not holds(actor.workspace_id, person, needed.grant):
+            person = invoker if needed.source == "invoker" else creator
+            if not holds(workspace_id, person, needed.grant):
                 cause = f'"{program.workflow.name}" needs its {needed.source}, {person}, to hold "{needed.grant}".'
                 raise Refusal(403, "grant-not-held", f"{cause} An admin can add them to a group that holds it.")
 

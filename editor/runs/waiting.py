@@ -13,7 +13,7 @@ from channels.layers import get_channel_layer
 
 from editor import live
 from editor.accounts.actors import Actor
-from editor.database import in_database
+from editor.database import in_database, sql
 from editor.runs.lookups import find_run
 from editor.runs.shapes import RunOut
 from runtime.language.data import JsonObject
@@ -71,5 +71,12 @@ async def at_rest(actor: Actor, run_id: UUID, seconds: float, first_look: Callab
             timer.cancel()
             if "ending" in message:
                 return RunOut.model_validate(vars(run) | json.loads(message["ending"]))
-            run = await in_database(find_run, actor, run_id)
+            if message or loop.time() >= give_up_at or await in_database(_rests, run_id):
+                run = await in_database(find_run, actor, run_id)
     return run
+
+
+def _rests(run_id: UUID) -> bool:
+    """Hundreds of callers may ask this every second."""
+    working = "SELECT 1 FROM runs_run WHERE id = %s AND status IN ('queued', 'running')"
+    return sql(working, run_id.hex).fetchone() is None

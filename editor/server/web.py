@@ -22,5 +22,7 @@ def serve_web(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     live.publish_on(twisted_loop)
     relay: asyncio.Task[None] = twisted_loop.create_task(relay_resting_runs())
     twisted_loop.call_soon(on_ready)
-    Server(application, endpoints=[f"fd:fileno={listener.detach()}"], request_buffer_size=2**20, verbosity=0).run()
+    # daphne applies its message limit to what is sent too, and one event may hold values of 16 MB.
+    limits = {"request_buffer_size": 2**20, "websocket_max_message_size": 2**28}
+    Server(application, endpoints=[f"fd:fileno={listener.detach()}"], verbosity=0, **limits).run()
     relay.cancel()

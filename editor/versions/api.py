@@ -21,6 +21,7 @@ Side = int | Literal["draft"]
 
 class PublishIn(In):
     message: Text = Field("", max_length=2000, description="What has changed, and why.")
+    despite_tests: bool = Field(False, description="Publish even if tests fail. The version's message then says so.")
 
 
 class RestoreIn(In):
@@ -50,9 +51,9 @@ class WholeVersionOut(VersionOut):
 
 
 @router.post("/workflows/{name}/versions", response={201: VersionOut, 200: VersionOut})
-def publish_version(request: ApiRequest, name: str, body: PublishIn = PublishIn()) -> Status[JsonObject]:  # noqa: B008
+def publish_version(request: ApiRequest, name: str, body: PublishIn = PublishIn()) -> Status[JsonObject]:
     """Answers 200 with the latest version if nothing that affects a run has changed since."""
-    version, is_new = publishing.publish(request.actor, name, body.message)
+    version, is_new = publishing.publish(request.actor, name, body.message, despite_tests=body.despite_tests)
     return Status(201 if is_new else 200, _shown(version))
 
 
@@ -68,7 +69,7 @@ def get_version(request: ApiRequest, name: str, number: int) -> JsonObject:
 
 
 @router.post("/workflows/{name}/versions/{int:number}/restore", response=RestoredOut)
-def restore_version(request: ApiRequest, name: str, number: int, body: RestoreIn = RestoreIn()) -> Workflow:  # noqa: B008
+def restore_version(request: ApiRequest, name: str, number: int, body: RestoreIn = RestoreIn()) -> Workflow:
     """Replaces the draft with this version."""
     return publishing.restore(request.actor, name, number, body.revision)
 

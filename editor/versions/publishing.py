@@ -9,6 +9,7 @@ from editor.accounts.roles import Role
 from editor.connections.catalogue import known_tools
 from editor.connections.listing import list_tools_never_asked_for
 from editor.problems import Refusal
+from editor.testing.running import run_cases
 from editor.versions.contracts import contract_of
 from editor.versions.grants import grants_of, tool_permissions
 from editor.workflows import outline
@@ -19,14 +20,17 @@ from editor.workflows.services import active_pins, patch_draft
 from providers.config.toolsets import STD
 from runtime.language.data import JsonObject
 from runtime.language.loader import content_hash, to_workflow
+from runtime.language.wording import listing
 
 
-def publish(actor: Actor, name: str, message: str = "") -> tuple[Version, bool]:
+def publish(actor: Actor, name: str, message: str = "", *, despite_tests: bool = False) -> tuple[Version, bool]:
     """The version, and whether it is new: if nothing that affects a run has changed, it is the latest one."""
     actor.require(Role.EDITOR)
     list_tools_never_asked_for(actor.workspace_id)
-    version = _freeze(find_workflow(actor, name), or_drafts=False)
+    version = freeze(find_workflow(actor, name), or_drafts=False)
     version.message, version.author = message.strip(), actor.username
+    if published_versions(version.workflow).values_list("hash", flat=True).first() != version.hash:
+        _require_passing_tests(actor, version, despite_tests)
     with transaction.atomic():
         # Locked only now, so that nothing else waits while the checker runs.
         Workflow.objects.select_for_update().only("id").get(pk=version.workflow_id)
@@ -36,6 +40,20 @@ def publish(actor: Actor, name: str, message: str = "") -> tuple[Version, bool]:
         version.number = (latest.number or 0) + 1 if latest else 1
         version.save()
     return version, True
+
+
+def _require_passing_tests(actor: Actor, version: Version, despite_tests: bool) -> None:
+    if not version.workflow.cases.exists():
+        return
+    if not (failed := [result for result in run_cases(version).results if result.failures]):
+        return
+    names = listing(result.name for result in failed)
+    if not despite_tests:
+        detail = f"These tests fail: {names}. {failed[0].failures[0]} Mend that, or publish despite them."
+        failures = [{"name": result.name, "failures": result.failures} for result in failed]
+        raise Refusal(409, "tests-failed", detail, tests=failures)
+    actor.require_person("publish despite failing tests")
+    version.message = f"{version.message}\n\nPublished although these tests failed: {names}.".strip()
 
 
 @transaction.atomic
@@ -65,14 +83,14 @@ def snapshot_draft(actor: Actor, name: str) -> tuple[Version, JsonObject]:
     """The draft as an unnumbered version for a test run, and the pins that apply to that run."""
     actor.require(Role.EDITOR)
     workflow = find_workflow(actor, name)
-    snapshot = _freeze(workflow, or_drafts=True)
+    snapshot = freeze(workflow, or_drafts=True)
     earlier = workflow.versions.filter(number=None, document=snapshot.document, children=snapshot.children).first()
     if earlier is None:
         snapshot.save()
     return earlier or snapshot, active_pins(workflow)
 
 
-def _freeze(workflow: Workflow, *, or_drafts: bool) -> Version:
+def freeze(workflow: Workflow, *, or_drafts: bool) -> Version:
     children = runnable_children(workflow.workspace_id, workflow.document, or_drafts=or_drafts)
     document = outline.without_pins(workflow.document)
     family = [to_workflow(member) for member in (document, *children.values())]

@@ -8,7 +8,7 @@ from runtime.engine.alarms import Alarms
 from runtime.engine.attempts import next_in_step
 from runtime.engine.context import Pause, StepContext
 from runtime.engine.fold import apply
-from runtime.engine.jobs import Errand, Expiry, Lookup
+from runtime.engine.jobs import Errand, Expiry, Job, Lookup
 from runtime.engine.plan import Plan
 from runtime.engine.scheduling import conclusion, next_in_scope
 from runtime.engine.state import ROOT, Event, RunState, Step
@@ -21,6 +21,8 @@ from runtime.times import moment
 JOURNAL_FORMAT = 1
 
 StandIn = Callable[[StepContext, Node], Finished | None]
+Confirm = Callable[[StepContext, JsonObject], list[JsonObject] | None]
+"""Given a call: None, or else it needs consent whatever its policy, and these earlier writes are shown with it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class RunSetup:
     trigger: str = "manual"
     bindings: Mapping[str, str] = field(default_factory=dict)
     stand_in: StandIn | None = None
+    confirm: Confirm | None = None
     mocked: Collection[str] = ()
     """Node ids and tools whose calls go to the courier even if they name a workflow."""
 
@@ -94,13 +97,17 @@ class Engine:
                 break
             self.tick()
 
-    def _move_step(self, step: Step) -> None:
+    def decide(self, step: Step) -> tuple[Event | None, Job | None]:
+        """The step's next event, which is not recorded yet, and the job that goes with it."""
         self.alarms.clear(step.id)
-        scope, job = self.state.scopes[step.scope], None
+        scope = self.state.scopes[step.scope]
         try:
-            event = next_in_step(StepContext(self, step, scope), self.plan.node_of(step, scope))
+            return next_in_step(StepContext(self, step, scope), self.plan.node_of(step, scope)), None
         except Pause as pause:
-            event, job = pause.event, pause.job
+            return pause.event, pause.job
+
+    def _move_step(self, step: Step) -> None:
+        event, job = self.decide(step)
         if event is None:
             return
         self.alarms.clear(step.id)

@@ -8,7 +8,7 @@ from runtime.engine.jobs import Errand, OnText
 from runtime.errors import CallError, StepError
 from runtime.language.data import JsonObject
 from runtime.language.values import plain
-from runtime.ports import Outside, ToolInfo
+from runtime.ports import ModelError, Outside, ToolInfo
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +35,8 @@ async def carry_out(courier: Courier, errand: Errand, on_text: Callable[[str], N
         # The sandbox keeps its own time, which leaves out the wait for a free process.
         async with asyncio.timeout(errand.seconds if job.leaves_the_process else None):
             return {"type": "call.finished", **plain(await courier.send(errand, on_text))}
+    except ModelError as error:
+        return {"type": "call.failed", "error": error.as_json(), "usage": error.usage}
     except CallError as error:
         failure, unknown = error.as_json(), error.in_doubt
     except StepError as error:

@@ -70,12 +70,14 @@ def authorize(step: StepContext, permission: "ToolPermission") -> JsonObject | N
     step.require(tool.input_schema, arguments, "invalid-input", f'The call of "{tool.name}"')
     call: JsonObject = {"tool": tool.name, "arguments": arguments, "effect": tool.effect}
     call |= {key: list(names) for key, names in (("approvers", tool.approvers), ("outcomes", tool.outcomes)) if names}
-    if step.record.request is None:
+    confirm = step.engine.setup.confirm
+    original = confirm(step, call) if confirm else None
+    if step.record.request is None and original is None:
         if ticket := _ticket_for(step, tool, arguments):
             return call | {"ticket": ticket}
         if tool.policy == "allow" and permission.consent == "inherit":
             return call
-    answer = step.ask(lambda: _consent_request(tool, arguments))
+    answer = step.ask(lambda: _consent_request(tool, arguments) | ({} if original is None else {"original": original}))
     if answer is None or answer["decision"] != "approve":
         return None
     return call | {"arguments": answer.get("arguments", arguments)}

@@ -40,6 +40,20 @@ def settle_call(step: StepContext, job: Callable[[], Job], on_unknown: OnUnknown
     raise StepError(IN_DOUBT, f"Nobody knows whether the write took effect. {call.error['message']}")
 
 
+def confirm_request(step: StepContext, job: Callable[[], Job]) -> None:
+    """An HTTP request needs no consent, unless the run is one whose writes must be confirmed."""
+    if step.has_called or (confirm := step.engine.setup.confirm) is None:
+        return
+    facts = job().facts()
+    if (original := confirm(step, facts | {"effect": job().effect, "arguments": step.input})) is None:
+        return
+    call = "{method} {url}".format(**facts)
+    request = {"kind": "consent", "title": f"Allow {call}?", "tool": call, "details": step.input, "original": original}
+    answer = step.ask(lambda: request)
+    if answer is None or answer["decision"] != "approve":
+        raise StepError("declined", f"A person declined {call}.")
+
+
 def _request(step: StepContext, call: Call, job: Job) -> JsonObject:
     facts = job.facts()
     tool = facts.get("tool")

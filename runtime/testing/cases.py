@@ -1,11 +1,12 @@
 """What a `NAME.test.yaml` file holds."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from runtime.engine.journal import Status
 from runtime.nodes.fields import Part, RouteName
+from runtime.times import parse_moment
 
 
 class MockError(Part):
@@ -17,6 +18,7 @@ class MockError(Part):
 class MockCall(Part):
     name: str = Field(description="The tool as the model knows it: a permission's id, or ask_user.")
     arguments: Any = {}
+    id: str | None = Field(None, description="The call's id. By default one is made up.")
 
 
 class Mock(Part):
@@ -60,6 +62,7 @@ class Case(Part):
     name: str = "unnamed"
     input: Any = Field(default_factory=dict)
     context: dict[str, Any] = {}
+    now: Annotated[str, AfterValidator(parse_moment)] | None = Field(None, description="When virtual time starts.")
     mocks: dict[str, list[Mock]] = {}
     answers: dict[str, list[Answer]] = {}
     signals: list[Signal] = []

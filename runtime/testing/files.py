@@ -8,15 +8,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from runtime.engine.answers import InvalidAnswer
-from runtime.engine.plan import Plan
 from runtime.files import Family, read_source, source_from
 from runtime.language.problems import InvalidWorkflow, Problem
-from runtime.language.wording import choose_from, dotted
+from runtime.language.wording import dotted
 from runtime.language.yaml_text import Parsed, parse_yaml
 from runtime.ports import Outside, ToolInfo
-from runtime.testing.cases import Case, CaseFile
-from runtime.testing.playing import differences, play
+from runtime.testing.cases import CaseFile
+from runtime.testing.judging import judge
 
 ENDINGS = (".test.yaml", ".test.yml")
 
@@ -70,38 +68,8 @@ async def run_test_file(
         plan = family.plan()
         for case in file.cases or []:
             began = time.perf_counter()
-            failures = _unknown_names(plan, case) or await _failures(plan, case, outside())
+            failures, _ = await judge(plan, case, outside())
             yield Verdict(path, case.name, failures, time.perf_counter() - began)
-
-
-async def _failures(plan: Plan, case: Case, outside: Outside | None) -> list[str]:
-    try:
-        played = await play(plan, case, outside)
-    except InvalidAnswer as error:
-        return [f"An answer was refused: {error}"]
-    failures = list(differences(case.expect, played))
-    # A case that expects nothing in particular still does not mean for its run to fail.
-    if played.error and (failures or not case.expect.model_fields_set):
-        failures.append(f"The run failed with {played.error['code']}: {played.error['message']}")
-    return failures
-
-
-def _unknown_names(plan: Plan, case: Case) -> list[str]:
-    """A misspelt id would otherwise pass for a node that was never visited."""
-    nodes = [node for program in plan.programs.values() for node in program.nodes]
-    tools = [each.tool for program in plan.programs.values() for each in program.workflow.permissions.tools]
-    named: dict[str, Iterable[str]] = {
-        "mocks": case.mocks,
-        "answers": case.answers,
-        "visits": case.expect.visits,
-        "inputs": case.expect.inputs,
-    }
-    return [
-        f'{section}: there is no node "{name}". {choose_from(name, dict.fromkeys(nodes))}'
-        for section, names in named.items()
-        for name in names
-        if name not in nodes and not (section == "mocks" and name in tools)
-    ]
 
 
 def _described(path: Path, problem: Problem) -> str:

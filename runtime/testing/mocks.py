@@ -70,7 +70,7 @@ def _first_route(step: StepContext, node: Node) -> str | None:
 
 
 def _model_result(mock: Mock, seq: int) -> JsonObject:
-    calls = [{"id": f"call-{seq}-{at}", **call.model_dump()} for at, call in enumerate(mock.calls)]
+    calls = [call.model_dump() | {"id": call.id or f"call-{seq}-{at}"} for at, call in enumerate(mock.calls)]
     message = {"role": "assistant", "content": "" if mock.says is None else as_text(mock.says)}
     return {
         "result": {"message": message | ({"toolCalls": calls} if calls else {}), "model": "mock"},

@@ -52,7 +52,7 @@ async def play(plan: Plan, case: Case, outside: Outside | None = None) -> Played
         given = plan.root.accept_input(case.input)
     except StepError as error:
         return Played("failed", error=dict(error.as_json()))
-    courier, clock = MockCourier(case.mocks, outside), VirtualClock()
+    courier, clock = MockCourier(case.mocks, outside), VirtualClock(case.now) if case.now else VirtualClock()
     run = MemoryRun(
         plan,
         RunSetup("test", given, case.context, "test", stand_in=courier.stand_in, mocked=case.mocks),

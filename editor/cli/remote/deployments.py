@@ -4,12 +4,13 @@ from typing import Annotated
 import typer
 
 from editor.cli.client import Client, path_of
-from editor.cli.output import JsonFlag, show, show_list
+from editor.cli.output import JsonFlag, show, show_list, table
 from editor.cli.remote.common import Limit, family, pairs
-from editor.cli.remote.deploy import Approve, Bind, Model, point
-from editor.cli.remote.wording import describe_grant, describe_problem, facts, listed
+from editor.cli.remote.deploy import Approve, Bind, Model, Replay, point
+from editor.cli.remote.wording import describe_grant, describe_problem, describe_replay, facts, listed
 from runtime.language.data import JsonObject
 
+Number = Annotated[int | None, typer.Option(help="By default the latest.")]
 Names = Annotated[str | None, typer.Option(metavar="NAMES", help="Users, groups or roles, with commas. '' clears it.")]
 
 
@@ -38,9 +39,10 @@ def inspect(name: str, as_json: JsonFlag = False) -> None:
 def promote(
     name: str,
     workflow: str,
-    version: Annotated[int | None, typer.Option(help="By default the latest.")] = None,
+    version: Number = None,
     bind: Bind = None,
     model: Model = None,
+    replay: Replay = 0,
     approve: Approve = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -51,7 +53,39 @@ def promote(
         "bindings": pairs("--bind", bind),
         "models": pairs("--model", model),
     }
-    point(Client(), name, target, approve, as_json)
+    point(Client(), name, target, replay, approve, as_json)
+
+
+@commands.command("replay")
+def replay_runs(
+    name: str,
+    version: Number = None,
+    runs: Annotated[int, typer.Option(min=1, max=100, help="How many of the latest.")] = 20,
+    as_json: JsonFlag = False,
+) -> None:
+    """Say which runs would go differently on another version. Sends nothing. Exits with 1 if any would."""
+    client, path = Client(), path_of("deployments", name)
+    same = {key: value for key, value in client.send("GET", path).items() if key in ("workflow", "bindings", "models")}
+    found = client.send("POST", f"{path}/replay", {**same, "version": version, "runs": runs})
+    show(found, describe_replay(found), as_json=as_json)
+    raise typer.Exit(bool(found["diverged"]))
+
+
+@commands.command()
+def move(
+    name: str,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say which would be moved.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Move the runs that wait on earlier versions onto the current one, where their history fits it."""
+    runs = list(Client().pages(path_of("deployments", name, "moves"), method="GET" if dry_run else "POST"))
+    fits = "fits" if dry_run else "moved"
+    rows = ([run["run"], run["version"], run["misfit"]["message"] if run["misfit"] else fits] for run in runs)
+    show(
+        {"items": runs},
+        table(["run", "from", "result"], rows, empty="No run waits on an earlier version."),
+        as_json=as_json,
+    )
 
 
 @commands.command()

@@ -9,22 +9,36 @@ from editor.cli.client import Client
 from editor.cli.output import CommandError
 from runtime.files import Family, Source, read_source
 from runtime.language.data import JsonObject
+from runtime.language.problems import InvalidWorkflow
+from runtime.language.yaml_text import parse_yaml
 
 
-def publish_with_siblings(client: Client, file: Path, message: str) -> JsonObject:
+def publish_with_siblings(client: Client, file: Path, how: JsonObject) -> JsonObject:
     """Returns the version of `file` itself."""
-    versions = []
-    for document in documents_in(file):
-        save_draft(client, document)
-        versions.append(client.send("POST", f"/workflows/{document['name']}/versions", {"message": message}))
+    versions = [client.send("POST", f"/workflows/{name}/versions", how) for name in save_drafts(client, file)]
     return dict(versions[-1])
 
 
-def documents_in(file: Path) -> list[JsonObject]:
-    """The file's own comes last."""
+def save_drafts(client: Client, file: Path) -> list[str]:
+    """Their names. The file's own comes last."""
     family = Family.of(read_source(file))
     _refuse_errors(family)
-    return list(_children_first(family, family.root, set()))
+    documents = list(_children_first(family, family.root, set()))
+    for path, document in documents:
+        _save_draft(client, document)
+        _save_tests(client, document["name"], path.with_suffix(".test.yaml"))
+    return [document["name"] for _, document in documents]
+
+
+def _save_tests(client: Client, name: str, file: Path) -> None:
+    if not file.is_file():
+        return
+    try:
+        tests = parse_yaml(file.read_bytes()).data
+        if isinstance(tests, dict) and "cases" in tests:
+            client.send("POST", f"/workflows/{name}/tests", {"source": json.dumps(tests)})
+    except (CommandError, InvalidWorkflow) as failure:
+        raise CommandError("invalid-test", f"{file}: {failure} `flowyard test` names the line.") from None
 
 
 def _refuse_errors(family: Family) -> None:
@@ -35,7 +49,9 @@ def _refuse_errors(family: Family) -> None:
         raise CommandError("invalid-workflow", "\n".join(lines), problems=problems)
 
 
-def _children_first(family: Family, source: Source, seen: set[str], name: str | None = None) -> Iterator[JsonObject]:
+def _children_first(
+    family: Family, source: Source, seen: set[str], name: str | None = None
+) -> Iterator[tuple[Path, JsonObject]]:
     assert source.workflow
     assert source.parsed
     for child in sorted(source.workflow.child_names() & family.children.keys()):
@@ -43,10 +59,10 @@ def _children_first(family: Family, source: Source, seen: set[str], name: str | 
             seen.add(child)
             yield from _children_first(family, family.children[child], seen, child)
     # Locally a child goes by its file's name, whatever name it gives itself.
-    yield {**source.parsed.data, "name": name or source.workflow.name}
+    yield source.path, {**source.parsed.data, "name": name or source.workflow.name}
 
 
-def save_draft(client: Client, document: JsonObject) -> None:
+def _save_draft(client: Client, document: JsonObject) -> None:
     try:
         client.send("POST", "/workflows", {"source": json.dumps(document)})
     except CommandError as refusal:

@@ -12,6 +12,7 @@ from runtime.language.data import JsonObject
 from runtime.language.wording import excerpt
 
 RunId = Annotated[str, typer.Argument(metavar="RUN")]
+Wait = Annotated[float, typer.Option(min=0, max=600, help="Seconds to wait for it to end or to wait.")]
 EXIT_CODES = {"completed": 0, "failed": 1, "cancelled": 1}
 NOT_ENDED = 3
 
@@ -36,7 +37,7 @@ def start(
     deployment: str,
     given: Annotated[str, typer.Option("--input", metavar="JSON", help="Or @FILE.")] = "{}",
     context: Annotated[str, typer.Option(metavar="JSON", help="Facts for the workflow.")] = "{}",
-    wait: Annotated[float, typer.Option(min=0, max=600, help="Seconds to wait for it to end or to wait.")] = 60,
+    wait: Wait = 60,
     follow: Annotated[bool, typer.Option("--watch", help="Follow it to its end.")] = False,
     key: Annotated[str | None, typer.Option(help="An idempotency key: a repeat gives the first run.")] = None,
     callback: Annotated[str | None, typer.Option(metavar="URL", help="Gets a signed POST at its end.")] = None,
@@ -49,6 +50,10 @@ def start(
     run = Client().send("POST", path, body, headers=headers, wait=0 if follow else wait)
     if follow:
         watch(run["id"], as_json)
+    _report(run, wait, as_json)
+
+
+def _report(run: JsonObject, wait: float, as_json: bool) -> None:
     show(run, describe_run(run), as_json=as_json)
     raise typer.Exit(EXIT_CODES.get(run["status"], NOT_ENDED if wait else 0))
 
@@ -94,6 +99,29 @@ def signal(
     """Send a signal to a run."""
     body = {"name": name, "payload": read_json("--payload", payload), "signalId": signal_id}
     show(Client().send("POST", path_of("runs", run_id, "signals"), body), f"Sent {name}.", as_json=as_json)
+
+
+@commands.command()
+def fork(
+    run_id: RunId,
+    step: Annotated[int | None, typer.Option(help="Its seq, from `trace`. By default wherever the run failed.")] = None,
+    output: Annotated[str | None, typer.Option(metavar="JSON", help="What the step gives in place of running.")] = None,
+    route: Annotated[str | None, typer.Option(help="With --output: the route to take.")] = None,
+    draft: Annotated[bool, typer.Option("--draft", help="Go on with the workflow's draft.")] = False,
+    wait: Wait = 60,
+    as_json: JsonFlag = False,
+) -> None:
+    """Start a run that inherits this one's results up to a step. Exits as `start` does."""
+    body: JsonObject = {"step": step, "draft": draft} | ({"route": route} if route else {})
+    body |= {} if output is None else {"output": read_json("--output", output)}
+    _report(Client().send("POST", path_of("runs", run_id, "fork"), body, wait=wait), wait, as_json)
+
+
+@commands.command("to-test")
+def to_test(run_id: RunId, name: str | None = None, as_json: JsonFlag = False) -> None:
+    """Save a run as a test case of its workflow."""
+    case = Client().send("POST", path_of("runs", run_id, "test"), {"name": name})
+    show(case, "\n".join([f'Saved "{case["name"]}" as a test of {case["workflow"]}.', *case["notes"]]), as_json=as_json)
 
 
 @commands.command()

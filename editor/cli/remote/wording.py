@@ -31,6 +31,17 @@ def describe_problem(problem: JsonObject) -> str:
     return f"{problem['severity']}: {problem['message']} {problem['fix']}"
 
 
+def describe_replay(found: JsonObject) -> str:
+    diverged = (run for run in found["runs"] if run["divergences"])
+    lines = [f"Run {run['run']}:{listed(each['message'] for each in run['divergences'])}" for run in diverged]
+    return "\n".join(
+        [
+            *lines,
+            f"{found['diverged']} of {len(found['runs'])} runs would go differently on version {found['version']}.",
+        ]
+    )
+
+
 def describe_run(run: JsonObject) -> str:
     usage = run["usage"]
     spent = f"{usage['inputTokens']} tokens in, {usage['outputTokens']} out, ${usage['usd']:.4f}"

@@ -7,7 +7,7 @@ import typer
 from editor.cli.client import Client, path_of
 from editor.cli.output import JsonFlag, show, show_list
 from editor.cli.remote.common import Limit, family
-from editor.cli.remote.deploy import Message
+from editor.cli.remote.deploy import DespiteTests, Message
 from editor.cli.remote.wording import describe_problem, facts, listed
 
 
@@ -33,13 +33,10 @@ def inspect(name: str, as_json: JsonFlag = False) -> None:
 
 @commands.command("import")
 def import_file(file: Path, as_json: JsonFlag = False) -> None:
-    """Make or replace drafts from a file and the sibling files that it calls."""
-    from editor.cli.remote.publishing import documents_in, save_draft
+    """Make or replace drafts from a file and the sibling files that it calls, each with its NAME.test.yaml."""
+    from editor.cli.remote.publishing import save_drafts
 
-    client, documents = Client(), documents_in(file)
-    for document in documents:
-        save_draft(client, document)
-    names = [document["name"] for document in documents]
+    names = save_drafts(Client(), file)
     show({"workflows": names}, f"Saved the draft of {', '.join(names)}.", as_json=as_json)
 
 
@@ -57,10 +54,34 @@ def export(
     show(document, dump_yaml(document).removesuffix("\n"), as_json=as_json)
 
 
+@commands.command("test")
+def run_tests(name: str, as_json: JsonFlag = False) -> None:
+    """Run the tests that are stored with a workflow on its draft. Exits with 1 if any fails."""
+    found = Client().send("POST", path_of("workflows", name, "tests", "results"))
+    lines = [
+        f"{'✗' if each['failures'] else '✓'} {each['name']}{listed(each['failures'])}" for each in found["results"]
+    ]
+    reached = f"{sum(map(bool, found['coverage'].values()))} of {len(found['coverage'])} nodes reached"
+    show(
+        found,
+        "\n".join([*lines, f"{len(lines) - found['failed']} passed, {found['failed']} failed, {reached}."]),
+        as_json=as_json,
+    )
+    raise typer.Exit(bool(found["failed"]))
+
+
+@commands.command("export-tests")
+def export_tests(name: str) -> None:
+    """Print a workflow's tests as a test file."""
+    print(Client().text(path_of("workflows", name, "tests", "source"), "application/yaml"), end="")
+
+
 @commands.command()
-def publish(name: str, message: Message = "", as_json: JsonFlag = False) -> None:
+def publish(name: str, message: Message = "", despite_tests: DespiteTests = False, as_json: JsonFlag = False) -> None:
     """Make a version of the draft, unless nothing that affects a run has changed."""
-    version = Client().send("POST", path_of("workflows", name, "versions"), {"message": message})
+    version = Client().send(
+        "POST", path_of("workflows", name, "versions"), {"message": message, "despiteTests": despite_tests}
+    )
     show(version, f"{name} is published as version {version['number']} ({version['hash'][:12]}).", as_json=as_json)
 
 

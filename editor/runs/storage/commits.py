@@ -14,10 +14,13 @@ from editor.runs.mailbox import LOST_NUDGE_SECONDS
 from editor.runs.models import FINAL_STATUSES, Blob, Mail, Run, Snapshot
 from editor.runs.storage.codec import as_json, encode_events, pack
 from editor.runs.storage.leases import NEW_LEASE
+from editor.runs.storage.reading import last_seq
 from runtime.engine.journal import Commit, Fenced
-from runtime.language.data import JsonObject
-from runtime.times import epoch
+from runtime.engine.state import Event
+from runtime.language.data import Json, JsonObject
+from runtime.times import epoch, moment
 
+EVENTS_PER_ROW = 500
 _NOT_CANCELLED = "(%s OR NOT cancel_requested)"
 # The share lock orders this after or before a cancel, so no write starts once one was accepted.
 _APPEND_AS_OWNER = f"""
@@ -31,7 +34,8 @@ _UPDATE_RUN = f"""
         status = %s, owner = %s, lease_until = CASE WHEN %s THEN {NEW_LEASE} END, wake_at = %s,
         summary = %s, output = %s, ended_at = %s, recoveries = CASE WHEN %s THEN 0 ELSE recoveries END,
         spent_input = %s, spent_output = %s, spent_usd = %s, mail = mail - %s, nudges = 0, has_journal = true
-    WHERE id = %s AND coalesce(owner, '') = %s AND ended_at IS NULL AND {_NOT_CANCELLED} AND (%s OR mail = %s)
+    WHERE id = %s AND version_id = %s AND coalesce(owner, '') = %s AND ended_at IS NULL
+        AND {_NOT_CANCELLED} AND (%s OR mail = %s)
 """
 
 
@@ -41,6 +45,8 @@ class Claim:
 
     run_id: str
     workspace_id: int
+    version_id: int
+    """A run that has been moved since it was read is not this worker's to claim."""
     owner: str
     is_recovering: bool = False
     limited_by: int | None = None
@@ -101,16 +107,32 @@ def _update_run(claim: Claim, commit: Commit, is_progress: bool) -> bool:
         len(commit.consumed),
     )
     holder = claim.owner if claim.is_held else ""
-    conditions = (claim.run_id, holder, commit.knows_of_cancel, keeps, len(commit.consumed))
+    conditions = (claim.run_id, claim.version_id, holder, commit.knows_of_cancel, keeps, len(commit.consumed))
     return bool(sql(_UPDATE_RUN, *changes, *changes_too, *conditions).rowcount)
 
 
-def _store_beside(run_id: str, commit: Commit, blobs: dict[str, str]) -> None:
+def next_event(run_id: str, kind: str, **facts: Json) -> Event:
+    return {"seq": last_seq(run_id) + 1, "at": moment(time.time()), "node": None, "type": kind, **facts}
+
+
+def append_events(run_id: str, events: list[Event]) -> None:
+    """For a run that has no owner, and whose row the caller has locked."""
+    for first in range(0, len(events), EVENTS_PER_ROW):
+        encoded, blobs = encode_events(events[first : first + EVENTS_PER_ROW])
+        sql(_APPEND, run_id, events[first]["seq"], encoded)
+        _store_blobs(run_id, blobs)
+
+
+def _store_blobs(run_id: str, blobs: dict[str, str]) -> None:
     if blobs:
         stored = set(Blob.objects.filter(run_id=run_id, sha256__in=blobs).values_list("sha256", flat=True))
         Blob.objects.bulk_create(
             Blob(run_id=run_id, sha256=new, value=pack(blobs[new])) for new in blobs.keys() - stored
         )
+
+
+def _store_beside(run_id: str, commit: Commit, blobs: dict[str, str]) -> None:
+    _store_blobs(run_id, blobs)
     if commit.consumed:
         # Another owner may have consumed this mail since it was read, but then the append has collided.
         Mail.objects.filter(id__in=commit.consumed).delete()
@@ -120,7 +142,8 @@ def _store_beside(run_id: str, commit: Commit, blobs: dict[str, str]) -> None:
 
 def _refused(claim: Claim) -> bool:
     """Either there is mail to read first, or the run is no longer this worker's."""
-    still_here = Run.objects.filter(id=claim.run_id, owner=claim.owner if claim.is_held else None, ended_at=None)
+    holder = claim.owner if claim.is_held else None
+    still_here = Run.objects.filter(id=claim.run_id, version=claim.version_id, owner=holder, ended_at=None)
     if not still_here.filter(mail__gt=0).exists():
         raise Fenced
     return False

@@ -14,6 +14,7 @@ from editor.runs.worker.memory import DatabaseMemory
 from runtime.engine.engine import Engine, RunSetup
 from runtime.engine.pins import pinned
 from runtime.engine.state import RunState
+from runtime.replay.writes import confirming
 
 # Only a queued run has anything to do, so a duplicate nudge stops here.
 _QUEUED_RUN = """
@@ -55,9 +56,10 @@ def open_run(run_id: str, owner: str) -> OpenRun | None:
         input=frozen["input"],
         context=frozen["context"],
         trigger=frozen["trigger"],
-        bindings=terms.bindings if terms else {},
+        bindings=terms.bindings if terms else frozen.get("bindings", {}),
+        confirm=confirming(frozen["original"]) if "original" in frozen else None,
         stand_in=pinned(frozen["pins"]) if frozen["pins"] else None,
     )
-    claim = Claim(run_id, workspace_id, owner, recoveries > 0, limited_by, frozen["callsBack"])
+    claim = Claim(run_id, workspace_id, version_id, owner, recoveries > 0, limited_by, frozen["callsBack"])
     memory = DatabaseMemory(workspace_id, frozen["memory"])
     return OpenRun(Engine(plan, state, setup), claim, memory, terms, config_revision, snapshot_seq, mail > 0)

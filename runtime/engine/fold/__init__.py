@@ -9,6 +9,7 @@ from runtime.engine.state import Event, RunState
 HANDLERS: dict[str, Callable[[Plan, RunState, Event], None]] = {
     "run.started": scopes.run_started,
     "run.resumed": waits.run_resumed,
+    "run.forked": waits.run_forked,
     "run.stopping": scopes.run_stopping,
     "scope.opened": scopes.opened,
     "scope.stopping": scopes.stopping,
@@ -35,7 +36,8 @@ HANDLERS: dict[str, Callable[[Plan, RunState, Event], None]] = {
     "conversation.started": waits.conversation_started,
     "conversation.corrected": waits.conversation_corrected,
 } | dict.fromkeys(
-    ("run.waiting", "run.released", "run.completed", "run.failed", "run.cancelled"), lambda plan, state, event: None
+    ("run.waiting", "run.released", "run.moved", "run.completed", "run.failed", "run.cancelled"),
+    lambda plan, state, event: None,
 )
 
 

@@ -21,6 +21,19 @@ def run_resumed(plan: Plan, state: RunState, event: Event) -> None:
     state.touch_all()
 
 
+def run_forked(plan: Plan, state: RunState, event: Event) -> None:
+    """What was inherited ends here. Tickets stay behind, and waits and time-outs begin anew."""
+    state.tickets.clear()
+    for step in state.steps.values():
+        step.began = event["at"]
+        if step.wait and not step.wait.received:
+            stop_listening(state, step)
+            step.wait = None
+        if step.call is None or step.call.status != "finished":
+            step.authorized = step.authorized if step.children else None
+            step.call, step.request, step.resends = None, None, 0
+
+
 def call_started(plan: Plan, state: RunState, event: Event) -> None:
     step = state.steps[event["step"]]
     step.resends += step.call is not None
@@ -40,8 +53,13 @@ def call_finished(plan: Plan, state: RunState, event: Event) -> None:
     if step.conversation:
         step.conversation.add_reply(event["result"]["message"], event["usage"])
         step.call = None
-        for _, meter in state.meters(state.scopes[step.scope]):
-            meter.usage = add_usage(meter.usage, event["usage"])
+        _spend(state, step, event)
+
+
+def _spend(state: RunState, step: Step, event: Event) -> None:
+    """What a fork inherited was paid for by its original."""
+    for _, meter in () if "inherited" in event else state.meters(state.scopes[step.scope]):
+        meter.usage = add_usage(meter.usage, event["usage"])
 
 
 def call_failed(plan: Plan, state: RunState, event: Event) -> None:
@@ -49,6 +67,9 @@ def call_failed(plan: Plan, state: RunState, event: Event) -> None:
     step = state.steps[event["step"]]
     assert step.call
     step.call.status, step.call.error = "in-doubt" if event.get("inDoubt") or step.resends else "failed", event["error"]
+    if step.conversation and "usage" in event:
+        step.conversation.usage = add_usage(step.conversation.usage, event["usage"])
+        _spend(state, step, event)
 
 
 def call_dropped(plan: Plan, state: RunState, event: Event) -> None:

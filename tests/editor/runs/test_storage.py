@@ -36,7 +36,7 @@ def run(api, actor):
 
 
 def claim(run, owner="one"):
-    return Claim(run.id.hex, run.workspace_id, owner)
+    return Claim(run.id.hex, run.workspace_id, run.version_id, owner)
 
 
 def commit(seq, *events, status="running"):

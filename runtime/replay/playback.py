@@ -1,0 +1,216 @@
+"""Runs the real engine against a recording. A subclass says which of the engine's decisions may stand."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from math import inf
+
+from runtime.engine.context import StepContext
+from runtime.engine.engine import Engine, RunSetup
+from runtime.engine.jobs import Expiry, Lookup
+from runtime.engine.plan import Plan
+from runtime.engine.scheduling import next_in_scope
+from runtime.engine.state import Event, RunState, Scope, Step
+from runtime.language.data import JsonObject
+from runtime.nodes.base import Finished, Node
+from runtime.ports import ToolInfo
+from runtime.replay.recording import Exchange, News, Recording, Visit
+from runtime.times import later
+
+_STAMPS = ("seq", "at", "node", "step", "opened")
+_STOOD_IN = ("pinned", "edited")
+
+
+class Playback:
+    def __init__(self, recording: Recording, plan: Plan, setup: RunSetup, tools: Mapping[str, ToolInfo]) -> None:
+        """`setup` has the recorded run's id, so that expressions that use it give what they gave."""
+        self.recording = recording
+        self.engine = Engine(plan, RunState(), replace(setup, stand_in=self._stand_in, confirm=self._confirm))
+        self.played = Recording(plan, self.engine.state)
+        self.ran_away = False
+        self._tools = tools
+        self._clock: str = recording.events[0]["at"]
+        self._most_events = 10 * len(recording.events) + 10_000
+        self._recorded_dues = {due for visit in recording.visits.values() for due in _dues_of(visit)}
+        self._next_news: float = inf
+        self._put_off: list[int] = []
+        self._arrived: defaultdict[Exchange, list[Event]] = defaultdict(list)
+
+    def allows(self, visit: Visit, event: Event) -> bool:
+        """If not, the step stays where it is."""
+        raise NotImplementedError
+
+    def is_held(self, visit: Visit) -> bool:
+        return False
+
+    def as_delivered(self, event: Event) -> Event | None:
+        return event
+
+    def twin_of(self, visit: Visit) -> Visit | None:
+        return self.recording.visits.get(visit.address)
+
+    def recorded_for(self, visit: Visit, event: Event) -> Exchange | None:
+        """The exchange that stands where the one that `event` opens would."""
+        twin, position = self.twin_of(visit), len(visit.exchanges_like(event))
+        recorded = twin.exchanges_like(event) if twin else []
+        return recorded[position] if position < len(recorded) else None
+
+    def start(self) -> None:
+        """Raises `StepError` if this version refuses the recorded input."""
+        started = self.recording.events[0]
+        self.engine.now = self._clock
+        self.record(_unstamped(started) | {"input": self.engine.plan.root.accept_input(started["input"])})
+
+    def rounds(self) -> Iterator[tuple[str, str]]:
+        """Hands over the news in turn. Before each, yields the times for `pass_time`, up to which the caller thinks."""
+        # What came in together is handed over together, since the engine then takes the oldest step first.
+        for _, together in groupby(self.recording.news, lambda each: each.after["seq"]):
+            news = list(together)
+            self._next_news = news[0].event["seq"]
+            yield news[0].event["at"], news[0].after["at"]
+            self._hand_over(news)
+        self._next_news = inf
+
+    def _hand_over(self, news: list[News]) -> None:
+        while self._put_off:
+            self.engine.state.touch(self._put_off.pop())
+        for each in news:
+            self._clock = self.engine.now = max(self._clock, each.event["at"])
+            if each.visit and each.exchange:
+                self._arrived[each.exchange].append(each.event)
+                if visit := self.played.visits.get(each.visit.address):
+                    self._deliver(visit)
+            elif event := self.as_delivered(_unstamped(each.event)):
+                self.record(event)
+
+    def pass_time(self, until: str, seen_until: str) -> bool:
+        """Rings the next alarm, if any. One that the recording had too rings only if it was heard by `seen_until`."""
+        due = self.engine.alarms.earliest()
+        if due is None or due > (seen_until if due in self._recorded_dues else until):
+            return False
+        self._clock = max(self._clock, due)
+        for step in self.engine.alarms.take_due(self._clock):
+            self.engine.state.touch(step)
+        return True
+
+    def think(self) -> None:
+        state = self.engine.state
+        while state.agenda and not self.ran_away:
+            oldest = state.take_from_agenda()
+            if step := state.steps.get(oldest):
+                self._move_step(step)
+            elif scope := state.scopes.get(oldest):
+                self._move_scope(scope)
+
+    def record(self, event: Event) -> None:
+        self.engine.record(event)
+        self.played.note(self.engine.uncommitted.pop())
+        self._clock = max(self._clock, self.engine.now)
+        self.ran_away = len(self.played.events) > self._most_events
+
+    def _move_scope(self, scope: Scope) -> None:
+        address = self.played.next_address(scope.id, scope.arrivals[0].node) if scope.arrivals else ()
+        twin = self.recording.visits.get(address)
+        self.engine.now = twin.started["at"] if twin else self._clock
+        if event := next_in_scope(self.engine, scope):
+            if event["type"] == "step.started":
+                twin = self.recording.visits.get(self.played.next_address(scope.id, event["node"]))
+            recorded = twin.started if twin else self.recording.closing_like(self.played, scope.id)
+            if not self._is_put_off(scope.id, event, recorded):
+                self.record(event)
+
+    def _is_put_off(self, mover: int, event: Event, recorded: Event | None) -> bool:
+        """News can come while the engine is still busy. What it did only after that must come after it again."""
+        is_same = recorded is not None and all(event.get(key) == recorded.get(key) for key in ("type", "route"))
+        if is_later := bool(recorded and is_same and recorded["seq"] > self._next_news):
+            self._put_off.append(mover)
+        return is_later
+
+    def _move_step(self, step: Step) -> None:
+        visit = self.played.by_step[step.id]
+        if self.is_held(visit):
+            return
+        twin, position = self.twin_of(visit), len(visit.decided)
+        recorded = twin.decided[position] if twin and position < len(twin.decided) else None
+        self.engine.now = self._time_for(step, recorded["at"]) if recorded else self._clock
+        event, _ = self.engine.decide(step)
+        needs, self.engine.needs = self.engine.needs, []
+        for need in needs:
+            self._meet(need, visit)
+        if event and not self._is_put_off(step.id, event, recorded) and self.allows(visit, event):
+            self.record(event)
+            self._deliver(visit)
+
+    def _time_for(self, step: Step, then: str) -> str:
+        """The time of the recorded decision, so that `now()` is what it was, unless one of its alarms lies between."""
+        limit = None if step.timeout is None else later(step.began, step.timeout)
+        dues = (step.retry_due, step.wait and step.wait.due, step.request and step.request.asked.get("due"), limit)
+        return self._clock if any((due <= self._clock) != (due <= then) for due in dues if due) else then
+
+    def _meet(self, need: Lookup | Expiry, visit: Visit) -> None:
+        if isinstance(need, Lookup):
+            self.engine.known_tools[need.tool] = self._tools.get(need.tool)
+            self.engine.state.touch(need.step)
+            return
+        # With the recorded deadline, only the recording knows whether an answer came first.
+        twin, opened = self.twin_of(visit), visit.requests[-1].opened
+        if twin and twin.requests[len(visit.requests) - 1].opened["request"].get("due") != opened["request"]["due"]:
+            self._reply(visit, {"type": "request.closed", "opened": need.request, "reason": "timeout"})
+
+    def _deliver(self, visit: Visit) -> None:
+        step, twin = self.engine.state.steps.get(visit.started["seq"]), self.twin_of(visit)
+        if not (step and twin):
+            return
+        if step.call and step.call.status in ("sent", "in-doubt") and self._matches(visit.calls, twin.calls):
+            for reply in self._arrived.pop(twin.calls[len(visit.calls) - 1], ()):
+                self._reply(visit, _unstamped(reply))
+        if step.request and step.request.is_open and self._matches(visit.requests, twin.requests):
+            recorded, due = twin.requests[len(visit.requests) - 1], step.request.asked.get("due")
+            for reply in self._arrived.pop(recorded, ()):
+                if "answer" in reply or (due and due <= recorded.opened["request"]["due"]):
+                    self._reply(visit, _unstamped(reply) | {"opened": step.request.seq})
+
+    def _matches(self, played: list[Exchange], recorded: list[Exchange]) -> bool:
+        return len(played) <= len(recorded) and played[-1].signature == recorded[len(played) - 1].signature
+
+    def _reply(self, visit: Visit, event: Event) -> None:
+        if delivered := self.as_delivered({"node": visit.node, "step": visit.started["seq"]} | event):
+            self.record(delivered)
+
+    def _twin_of_step(self, step: StepContext) -> Visit | None:
+        return self.twin_of(self.played.by_step[step.record.id])
+
+    def _stand_in(self, step: StepContext, node: Node) -> Finished | None:
+        ending = (twin := self._twin_of_step(step)) and twin.ending
+        facts = {key: True for key in _STOOD_IN if ending and key in ending}
+        return Finished(ending["output"], ending["route"], facts) if ending and facts else None
+
+    def _confirm(self, step: StepContext, call: JsonObject) -> list[JsonObject] | None:
+        """Policies may have changed since, so consent is asked exactly where it was."""
+        visit = self.played.by_step[step.record.id]
+        if step.record.request:
+            return [] if step.record.request.asked["kind"] == "consent" else None
+        recorded = self.recorded_for(visit, {"type": "request.opened"})
+        return (
+            recorded.opened["request"].get("original", [])
+            if recorded and recorded.signature["kind"] == "consent"
+            else None
+        )
+
+
+def _unstamped(event: Event) -> Event:
+    return {key: value for key, value in event.items() if key not in _STAMPS}
+
+
+def _dues_of(visit: Visit) -> list[str]:
+    dues = [event.get("request", event).get("due") for event in visit.decided]
+    limit = later(visit.started["at"], visit.started["timeout"]) if "timeout" in visit.started else None
+    return [due for due in (*dues, limit) if due]
+
+
+def as_recorded(tools: Mapping[str, ToolInfo], recording: Recording) -> dict[str, ToolInfo]:
+    """Today's tools, and those that the run called and that are gone. None of them asks for consent by itself."""
+    calls = (call.opened for visit in recording.visits.values() for call in visit.calls if "tool" in call.opened)
+    known = {call["tool"]: ToolInfo(call["tool"], effect=call["effect"]) for call in calls} | dict(tools)
+    return {name: replace(tool, policy="deny" if tool.policy == "deny" else "allow") for name, tool in known.items()}

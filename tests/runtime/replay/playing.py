@@ -1,0 +1,31 @@
+from runtime.engine.engine import RunSetup
+from runtime.replay.comparing import Comparison
+from runtime.replay.forking import Fork
+from runtime.replay.moving import misfit
+from runtime.replay.recording import Recording
+from runtime.replay.writes import confirming, writes_in
+from runtime.times import moment
+from tests.support.engine import Run, plan_of
+
+
+def _arguments(run, source):
+    tools = {name: tool for name, (tool, _) in run.world._tools.items()}
+    return Recording.of(run.plan, run.events), plan_of(source) if source else run.plan, RunSetup("run"), tools
+
+
+async def compared(run, source=None):
+    return await Comparison(*_arguments(run, source)).divergences()
+
+
+async def why_not_moved(run, source=None):
+    return await misfit(*_arguments(run, source))
+
+
+def forked(run, world, step=None, edit=None, source=None):
+    recording, plan, *rest = _arguments(run, source)
+    events = Fork(recording, plan, *rest, step).journal(moment(run.clock()), edit)
+    return Run(plan, world, events=events, clock=run.clock, confirm=confirming(list(writes_in(recording))))
+
+
+def step_of(run, node, visit=0):
+    return [event["seq"] for event in run.of_type("step.started") if event["node"] == node][visit]

@@ -1,0 +1,110 @@
+import pytest
+
+from tests.runtime.replay.flows import APPROVE, changed, refund, shop
+from tests.runtime.replay.playing import compared, why_not_moved
+from tests.support.engine import Run
+
+CODE = """
+nodes:
+  - {id: sum, type: code, source: 'def main(input): return 2 + 2'}
+  - {id: z, type: end, input: {expr: nodes.sum.output}}
+connections: [{from: sum, to: z}]
+"""
+SIGNAL = """
+nodes: [{id: hear, type: await-signal, signal: go, timeout: 1h}, {id: z, type: end}]
+connections: [{from: hear, to: z}, {from: hear, route: timeout, to: z}]
+"""
+
+
+def places(divergences):
+    return [(each.kind, each.node) for each in divergences]
+
+
+async def test_the_time_and_the_runs_id_are_as_recorded_and_nothing_is_sent():
+    run = await refund(review=APPROVE)
+    sent = (list(run.world.ledger), list(run.world.asked))
+
+    assert await compared(run) == []
+    assert (run.world.ledger, run.world.asked) == sent
+
+
+async def test_a_branch_that_skips_an_approval_is_caught_at_its_node():
+    found = await compared(await refund(review=APPROVE), changed("> 100", "> 200"))
+
+    assert places(found) == [("path", "large"), ("request", "review")]
+    assert found[0].message == '"large" takes "false", where in the recording it takes "true".'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place", "field"),
+    [
+        ("Today is", "It is", ("call", "think"), "prompt"),
+        ("{order: {expr", "{id: {expr", ("call", "look"), "arguments"),
+        ("title: Pay?", "title: Really pay?", ("request", "review"), "title"),
+        ("{expr: nodes.pay.output}}", "done}", ("ending", "paid"), "output"),
+    ],
+)
+async def test_what_has_changed_gets_no_stale_reply(old, new, place, field):
+    [found] = await compared(await refund(review=APPROVE), changed(old, new))
+
+    assert ((found.kind, found.node), list(found.then), list(found.now)) == (place, [field], [field])
+
+
+async def test_a_new_question_is_a_divergence_and_a_new_pure_step_is_not():
+    run = await refund(shop(amount=50))
+    noted = changed("  - {from: think, to: look}", "  - {from: think, to: note}\n  - {from: note, to: look}")
+
+    assert await compared(run, noted.replace("nodes:\n", "start: think\nnodes:\n  - {id: note, type: set}\n")) == []
+    assert places(await compared(run, changed("> 100", "> 10"))) == [("path", "large"), ("request", "review")]
+
+
+async def test_changed_code_is_run_and_judged_by_its_result():
+    run = await Run(CODE).until_rest()
+
+    assert await compared(run, CODE.replace("2 + 2", "2 * 2")) == []
+    assert [each.now for each in await compared(run, CODE.replace("2 + 2", "5"))] == [{"output": 5}]
+
+
+async def test_a_shorter_timeout_that_would_have_come_first_is_caught():
+    run = Run(SIGNAL)
+    await run.drive()
+    run.clock.move_to("2027-01-04T09:30:00Z")
+    run.signal("go")
+    await run.drive()
+
+    assert await compared(run, SIGNAL.replace("1h", "40m")) == []
+    assert places(await compared(run, SIGNAL.replace("1h", "20m"))) == [("path", "hear")]
+
+
+async def test_an_input_that_would_be_refused_is_reported():
+    [found] = await compared(await refund(), changed("permissions:", "inputSchema: {type: object}\npermissions:"))
+
+    assert "would be refused" in found.message
+
+
+async def test_a_waiting_run_fits_a_version_that_differs_only_ahead_of_it():
+    assert await why_not_moved(await refund(), changed("{expr: nodes.pay.output}}", "done}")) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("title: Pay?", "title: Really pay?", 'differs in "title"'),
+        ("type: approval", "type: approval\n    timeout: 2d", 'differs in "timeout", "wait"'),
+        ("{id: large, type: condition,", "{id: large, input: 1, type: condition,", '"large" has already run'),
+        (
+            "connections:",
+            "  - {id: note, type: set}\nconnections:\n  - {from: look, to: note}",
+            '"note" would have run',
+        ),
+    ],
+)
+async def test_a_waiting_run_whose_history_does_not_fit_says_why(old, new, reason):
+    assert reason in (await why_not_moved(await refund(), changed(old, new))).message
+
+
+async def test_branches_that_would_start_in_another_order_do_not_fit():
+    nodes = "nodes: [{id: a, type: set}, {id: b, type: user-input}, {id: c, type: user-input}]\nconnections: "
+    run = await Run(nodes + "[{from: a, to: b}, {from: a, to: c}]").until_rest()
+
+    assert "another order" in (await why_not_moved(run, nodes + "[{from: a, to: c}, {from: a, to: b}]")).message
