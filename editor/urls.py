@@ -2,7 +2,8 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
 import editor.accounts.admin
-import editor.connections.admin  # noqa: F401 (each registers its pages with the site)
+import editor.connections.admin
+import editor.inbox.admin  # noqa: F401 (each registers its pages with the site)
 from editor import failures, views
 from editor.accounts.first_admin import LINK_PREFIX
 from editor.accounts.views import create_first_admin

@@ -14,6 +14,8 @@ from tests.support.api import PASSWORD, Api
 from tests.support.documents import refusal
 
 OPEN_ROUTES = {"healthz", "accounts/login/", "accounts/first-admin/<secret>/"}
+# These are opened by the secret in their address, and have tests of their own.
+TRIGGER_ROUTES = ("webhook/", "form/", "chat/")
 
 
 def routes(patterns, prefix=""):
@@ -28,8 +30,9 @@ def address_of(route):
     return "/" + re.sub(r"<[^>]+>", "1", route).replace("^", "").replace("$", "")
 
 
-def test_every_route_but_three_turns_strangers_away(client, workspace):
-    closed = set(routes(get_resolver().url_patterns)) - OPEN_ROUTES
+def test_every_route_but_the_open_ones_turns_strangers_away(client, workspace):
+    closed = {route for route in routes(get_resolver().url_patterns) if not route.startswith(TRIGGER_ROUTES)}
+    closed -= OPEN_ROUTES
     assert {"api/v1/openapi.json", "admin/connections/provider/add/", "inbox"} <= closed
 
     for route in closed:
