@@ -985,26 +985,6 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
-  "/api/v1/runs": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /**
-     * List Runs
-     * @description Latest first.
-     */
-    get: operations["editor_runs_api_list_runs"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
   "/api/v1/runs/{run_id}": {
     parameters: {
       query?: never;
@@ -1136,6 +1116,209 @@ export interface paths {
      * @description No step starts from now on. Calls under way are awaited and recorded.
      */
     post: operations["editor_runs_api_cancel_run"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Runs
+     * @description Latest first.
+     */
+    get: operations["editor_inspection_api_list_runs"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs/{run_id}/fork": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Fork Run
+     * @description A new run that inherits this one's results, but for a chosen step and what depends on it.
+     */
+    post: operations["editor_replays_api_fork_run"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs/{run_id}/pins": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Pin Outputs
+     * @description Copies the run's outputs into its workflow's draft.
+     */
+    post: operations["editor_replays_api_pin_outputs"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/replay": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Replay Runs
+     * @description Plays the latest runs on a version, with their recorded results. Nothing is sent or changed.
+     */
+    post: operations["editor_replays_api_replay_runs"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/moves": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Moves
+     * @description The runs that wait on an earlier rollout, each with why it cannot be moved, if it cannot.
+     */
+    get: operations["editor_replays_api_list_moves"];
+    put?: never;
+    /**
+     * Move Runs
+     * @description Moves those of them that fit, a page at a time.
+     */
+    post: operations["editor_replays_api_move_runs"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/tests": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Cases */
+    get: operations["editor_testing_api_list_cases"];
+    put?: never;
+    /**
+     * Import Cases
+     * @description Adds cases. Each replaces the one of its name.
+     */
+    post: operations["editor_testing_api_import_cases"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/tests/source": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Export Cases
+     * @description All of them as a test file.
+     */
+    get: operations["editor_testing_api_export_cases"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/tests/results": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Run Tests
+     * @description Runs them on the draft, without its pins.
+     */
+    post: operations["editor_testing_api_run_tests"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workflows/{name}/tests/{case_id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Rewrite Case */
+    put: operations["editor_testing_api_rewrite_case"];
+    post?: never;
+    /** Delete Case */
+    delete: operations["editor_testing_api_delete_case"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs/{run_id}/test": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Save Run As Case
+     * @description Its models, tools and answers become mocks, and its result and path the expectation.
+     */
+    post: operations["editor_testing_api_save_run_as_case"];
     delete?: never;
     options?: never;
     head?: never;
@@ -1820,6 +2003,8 @@ export interface components {
       deployment: string | null;
       /** Test */
       test: boolean;
+      /** Forkedfrom */
+      forkedFrom: string | null;
       /**
        * Createdat
        * Format: date-time
@@ -2074,6 +2259,12 @@ export interface components {
        * @default
        */
       message?: string;
+      /**
+       * Despitetests
+       * @description Publish even if tests fail. The version's message then says so.
+       * @default false
+       */
+      despiteTests?: boolean;
     };
     /** Page[VersionOut] */
     Page_VersionOut_: {
@@ -2451,6 +2642,11 @@ export interface components {
     };
     /** ReviewOut */
     ReviewOut: {
+      /**
+       * Exists
+       * @description Whether there is a deployment of this name yet.
+       */
+      exists: boolean;
       /** Workflow */
       workflow: string;
       /** Version */
@@ -3255,45 +3451,6 @@ export interface components {
       /** Model */
       model: string;
     };
-    /** Page[RunSummaryOut] */
-    Page_RunSummaryOut_: {
-      /** Items */
-      items: components["schemas"]["RunSummaryOut"][];
-      /** Next */
-      next: string | null;
-    };
-    /** RunSummaryOut */
-    RunSummaryOut: {
-      /**
-       * Id
-       * Format: uuid
-       */
-      id: string;
-      /**
-       * Status
-       * @enum {string}
-       */
-      status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
-      /** Outcome */
-      outcome: string | null;
-      error: components["schemas"]["ErrorOut"] | null;
-      usage: components["schemas"]["UsageOut"];
-      /** Workflow */
-      workflow: string;
-      /** Version */
-      version: number | null;
-      /** Deployment */
-      deployment: string | null;
-      /** Test */
-      test: boolean;
-      /**
-       * Createdat
-       * Format: date-time
-       */
-      createdAt: string;
-      /** Endedat */
-      endedAt: string | null;
-    };
     /** CallbackOut */
     CallbackOut: {
       /** Attempts */
@@ -3363,6 +3520,291 @@ export interface components {
        * @description A repeated id is ignored.
        */
       signalId?: string | null;
+    };
+    /** Page[RunSummaryOut] */
+    Page_RunSummaryOut_: {
+      /** Items */
+      items: components["schemas"]["RunSummaryOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** RunSummaryOut */
+    RunSummaryOut: {
+      /**
+       * Id
+       * Format: uuid
+       */
+      id: string;
+      /**
+       * Status
+       * @enum {string}
+       */
+      status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+      /** Outcome */
+      outcome: string | null;
+      error: components["schemas"]["ErrorOut"] | null;
+      usage: components["schemas"]["UsageOut"];
+      /** Workflow */
+      workflow: string;
+      /** Version */
+      version: number | null;
+      /** Deployment */
+      deployment: string | null;
+      /** Test */
+      test: boolean;
+      /** Forkedfrom */
+      forkedFrom: string | null;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /** Endedat */
+      endedAt: string | null;
+    };
+    /** ForkIn */
+    ForkIn: {
+      /**
+       * Step
+       * @description The seq of the step to run again. By default, wherever the run failed.
+       */
+      step?: number | null;
+      /**
+       * Output
+       * @description If given, the step gives this in place of running.
+       */
+      output?: unknown;
+      /**
+       * Route
+       * @description With `output`: the route to take. By default the recorded one.
+       */
+      route?: string | null;
+      /**
+       * Draft
+       * @description Go on with the workflow's draft, as a test run.
+       * @default false
+       */
+      draft?: boolean;
+    };
+    /** PinsOut */
+    PinsOut: {
+      /** Workflow */
+      workflow: string;
+      /** Nodes */
+      nodes: string[];
+    };
+    /** PinsIn */
+    PinsIn: {
+      /**
+       * Nodes
+       * @description By default each node that calls out or waits for someone.
+       */
+      nodes?: string[] | null;
+    };
+    /** DivergenceOut */
+    DivergenceOut: {
+      /**
+       * Kind
+       * @enum {string}
+       */
+      kind: "path" | "call" | "request" | "ending" | "history";
+      /** Node */
+      node: string | null;
+      /** Message */
+      message: string;
+      /** Then */
+      then: unknown;
+      /** Now */
+      now: unknown;
+    };
+    /** ReplayOut */
+    ReplayOut: {
+      /** Version */
+      version: number;
+      /** Diverged */
+      diverged: number;
+      /** Runs */
+      runs: components["schemas"]["ReplayedOut"][];
+    };
+    /** ReplayedOut */
+    ReplayedOut: {
+      /**
+       * Run
+       * Format: uuid
+       */
+      run: string;
+      /** Version */
+      version: number;
+      /** Status */
+      status: string;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /**
+       * Divergences
+       * @description The first few, in the order in which they would happen.
+       */
+      divergences: components["schemas"]["DivergenceOut"][];
+    };
+    /** ReplayIn */
+    ReplayIn: {
+      /** Workflow */
+      workflow: string;
+      /**
+       * Version
+       * @description By default the latest.
+       */
+      version?: number | null;
+      /**
+       * Bindings
+       * @description From the workflow's toolset names to configured toolsets.
+       * @default {}
+       */
+      bindings?: {
+        [key: string]: string;
+      };
+      /**
+       * Models
+       * @description From the workflow's model roles to configured roles.
+       * @default {}
+       */
+      models?: {
+        [key: string]: string;
+      };
+      /**
+       * Runs
+       * @description How many of the deployment's latest runs to replay.
+       * @default 20
+       */
+      runs?: number;
+    };
+    /** MoveOut */
+    MoveOut: {
+      /**
+       * Run
+       * Format: uuid
+       */
+      run: string;
+      /**
+       * Version
+       * @description The one that it was on.
+       */
+      version: number;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /** Moved */
+      moved: boolean;
+      /** @description Why it cannot be moved. */
+      misfit: components["schemas"]["DivergenceOut"] | null;
+    };
+    /** Page[MoveOut] */
+    Page_MoveOut_: {
+      /** Items */
+      items: components["schemas"]["MoveOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** MoveIn */
+    MoveIn: {
+      /**
+       * Runs
+       * @description By default the next page of its waiting runs.
+       */
+      runs?: string[] | null;
+    };
+    /** CaseOut */
+    CaseOut: {
+      /** Id */
+      id: number;
+      /** Workflow */
+      workflow: string;
+      /** Name */
+      name: string;
+      /**
+       * Source
+       * @description The case as YAML.
+       */
+      source: string;
+      /**
+       * Updatedat
+       * Format: date-time
+       */
+      updatedAt: string;
+    };
+    /** Page[CaseOut] */
+    Page_CaseOut_: {
+      /** Items */
+      items: components["schemas"]["CaseOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** CasesIn */
+    CasesIn: {
+      /**
+       * Source
+       * @description A test file, or one of its cases, as YAML or JSON text.
+       */
+      source: string;
+    };
+    /** ResultOut */
+    ResultOut: {
+      /**
+       * Id
+       * Format: uuid
+       */
+      id: string;
+      /**
+       * Status
+       * @description The HTTP status that this answer would have had on its own.
+       */
+      status: number;
+      /** Code */
+      code: string | null;
+      /** Detail */
+      detail: string | null;
+      request: components["schemas"]["RequestOut"] | null;
+    };
+    /** ResultsOut */
+    ResultsOut: {
+      /** Results */
+      results: components["schemas"]["ResultOut"][];
+    };
+    /** SavedCaseOut */
+    SavedCaseOut: {
+      /** Id */
+      id: number;
+      /** Workflow */
+      workflow: string;
+      /** Name */
+      name: string;
+      /**
+       * Source
+       * @description The case as YAML.
+       */
+      source: string;
+      /**
+       * Updatedat
+       * Format: date-time
+       */
+      updatedAt: string;
+      /**
+       * Notes
+       * @description What of the run is left out of `expect`, since a test does not reproduce it.
+       */
+      notes: string[];
+    };
+    /** RunAsCaseIn */
+    RunAsCaseIn: {
+      /**
+       * Name
+       * @description By default made from how the run ended.
+       */
+      name?: string | null;
     };
     /** AnswerOut */
     AnswerOut: {
@@ -3603,29 +4045,6 @@ export interface components {
       items: components["schemas"]["EntryOut"][];
       /** Next */
       next: string | null;
-    };
-    /** ResultOut */
-    ResultOut: {
-      /**
-       * Id
-       * Format: uuid
-       */
-      id: string;
-      /**
-       * Status
-       * @description The HTTP status that this answer would have had on its own.
-       */
-      status: number;
-      /** Code */
-      code: string | null;
-      /** Detail */
-      detail: string | null;
-      request: components["schemas"]["RequestOut"] | null;
-    };
-    /** ResultsOut */
-    ResultsOut: {
-      /** Results */
-      results: components["schemas"]["ResultOut"][];
     };
     /** AnswersIn */
     AnswersIn: {
@@ -5883,40 +6302,6 @@ export interface operations {
       };
     };
   };
-  editor_runs_api_list_runs: {
-    parameters: {
-      query?: {
-        workflow?: string | null;
-        deployment?: string | null;
-        status?: ("queued" | "running" | "waiting" | "completed" | "failed" | "cancelled") | null;
-        cursor?: string | null;
-      };
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description OK */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": components["schemas"]["Page_RunSummaryOut_"];
-        };
-      };
-      /** @description Refused */
-      "4XX": {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/problem+json": components["schemas"]["Refusal"];
-        };
-      };
-    };
-  };
   editor_runs_api_get_run: {
     parameters: {
       query?: {
@@ -6166,6 +6551,449 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["RunOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inspection_api_list_runs: {
+    parameters: {
+      query?: {
+        workflow?: string | null;
+        deployment?: string | null;
+        status?: ("queued" | "running" | "waiting" | "completed" | "failed" | "cancelled") | null;
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_RunSummaryOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_replays_api_fork_run: {
+    parameters: {
+      query?: {
+        /** @description Seconds to wait, at most 600, for the run to end or to wait. */
+        wait?: number;
+      };
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        "application/json": components["schemas"]["ForkIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RunOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_replays_api_pin_outputs: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        "application/json": components["schemas"]["PinsIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["PinsOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_replays_api_replay_runs: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["ReplayIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ReplayOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_replays_api_list_moves: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_MoveOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_replays_api_move_runs: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        "application/json": components["schemas"]["MoveIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_MoveOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_testing_api_list_cases: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_CaseOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_testing_api_import_cases: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["CasesIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_CaseOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_testing_api_export_cases: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/yaml": unknown;
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_testing_api_run_tests: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ResultsOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_testing_api_rewrite_case: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        case_id: number;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["CasesIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["CaseOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_testing_api_delete_case: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+        case_id: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description No Content */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_testing_api_save_run_as_case: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        "application/json": components["schemas"]["RunAsCaseIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["SavedCaseOut"];
         };
       };
       /** @description Refused */
