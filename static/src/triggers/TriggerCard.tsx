@@ -1,8 +1,9 @@
-import { Copy, Ellipsis, ExternalLink, FlaskConical, Globe, Pencil, RefreshCw, Trash2 } from "lucide-react";
+import { Ellipsis, ExternalLink, FlaskConical, Globe, Pencil, RefreshCw, Trash2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { toast } from "sonner";
 import { Ago } from "../ui/Ago";
-import { Button, IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
+import { Copyable } from "../ui/Copyable";
 import { Fold } from "../ui/Fold";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Badge, Notice } from "../ui/Notice";
@@ -77,20 +78,11 @@ export function TriggerCard({ trigger }: { trigger: Trigger }) {
 }
 
 function Address({ trigger: { settings }, address }: { trigger: Trigger; address: string }) {
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(address);
-      toast.success("Copied the address");
-    } catch {
-      toast.error("The browser does not allow copying here. Select the address instead.");
-    }
-  }
   return (
     <div className="trigger-address row">
-      <code className="grow truncate">{address}</code>
-      <IconButton small label="Copy the address" icon={Copy} onClick={() => void copy()} />
+      <Copyable label="Address" text={address} />
       {(settings.type === "form" || settings.type === "chat") && (
-        <a className="button quiet small" href={address} target="_blank" rel="noreferrer">
+        <a className="button" href={address} target="_blank" rel="noreferrer">
           <ExternalLink />
           Open
         </a>

@@ -3,7 +3,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { body, client } from "../api/client";
 import { allPages } from "../api/pages";
-import { useMe } from "../api/catalogue";
+import { useDeployment } from "../deployments/queries";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Unloaded } from "../ui/States";
@@ -17,7 +17,7 @@ const ALL_KINDS = Object.keys(KINDS) as Kind[];
 
 export function Triggers({ deployment }: { deployment: string }) {
   const [adding, setAdding] = useState<Kind>();
-  const canAdd = ["deployer", "admin"].includes(useMe().data?.role ?? "");
+  const canAdd = useDeployment(deployment).data?.canManage;
   const triggers = useQuery({
     queryKey: ["triggers", deployment],
     queryFn: () =>
