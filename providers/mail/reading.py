@@ -66,7 +66,7 @@ def _letter(message: EmailMessage) -> Letter:
         reply_to=[*_addresses(message, "Reply-To"), *senders][0],
         to=_addresses(message, "To"),
         cc=_addresses(message, "Cc"),
-        subject=str(message.get("Subject", "")),
+        subject=str(message.get("Subject", "")).strip(),
         text=_text(plain) if plain is not None else _visible_text(_text(html)) if html is not None else "",
         html=None if html is None else _text(html),
         attachments=_attachments(message, bodies=(plain, html)),
