@@ -61,7 +61,7 @@ export function ValueField(props: FieldProps) {
       {props.actions}
     </>
   );
-  const field = String(path?.[0]);
+  const field = String(path?.[0] ?? "input");
   const example = schema["x-mode"] === mode ? asText(schema.examples?.[0]) : "";
   return (
     <Frame field={{ ...props, actions }} controlId={id} marks={marks} {...dropping}>

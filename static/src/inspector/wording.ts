@@ -34,7 +34,7 @@ export const HINTS: Hints = {
   prompt: { type: "string", title: "Instructions" },
   role: { title: "Model role" },
   replySchema: { description: "Add fields to have the model reply with data in place of text." },
-  source: { title: "Python" },
+  source: { title: "Python", description: "Defines main(input). Press Escape, then Tab, to leave the editor." },
   route: { "x-editor": "name", examples: ["A name for the route"] },
   onUnknown: {
     title: "If a write is in doubt",

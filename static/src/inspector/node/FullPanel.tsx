@@ -28,8 +28,8 @@ export default function FullPanel({ header, trial, settings, onClose, ...output 
 
   function closeOnEscape(event: KeyboardEvent) {
     const target = event.target as HTMLElement;
-    // Menus and dialogs are drawn elsewhere, and in Python the key frees Tab.
-    const isOurs = event.currentTarget.contains(target) && !target.closest("[data-language=python]");
+    // Menus and dialogs are drawn elsewhere, in Python the key frees Tab, and an edited output is not saved yet.
+    const isOurs = event.currentTarget.contains(target) && !target.closest("[data-language=python], .pin-editor");
     if (event.key === "Escape" && isOurs && !event.defaultPrevented) onClose();
   }
 

@@ -76,7 +76,7 @@ export function Upstream({ facts: { types, data, error } }: { facts: Facts }) {
       <p className="column-foot">
         {data?.runAt ? (
           <>
-            From the run of <Ago at={data.runAt} />.
+            Recorded <Ago at={data.runAt} />.
           </>
         ) : (
           "Run up to here to see values."
