@@ -4,7 +4,7 @@ import json
 from functools import lru_cache
 
 from runtime.language.data import Json, JsonObject
-from runtime.language.schemas import Schema, referenced, schema_for
+from runtime.language.schemas import Schema, as_file, referenced, schema_for
 from runtime.language.shapes import ALL_KINDS, ANY, Shape, both, either, of_kinds, one_of
 
 MAX_DEPTH = 40
@@ -59,6 +59,7 @@ class _Reader:
         return shape
 
     def own(self, schema: JsonObject, depth: int) -> Shape:
+        schema = as_file(schema)
         declared = schema.get("type", ALL_KINDS)
         shape = of_kinds(*([declared] if isinstance(declared, str) else declared))
         properties = schema.get("properties", {})

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import jsonschema_rs
 
-from runtime.language.data import Json
+from runtime.language.data import Json, JsonObject
 from runtime.language.plain import MAX_DEPTH, ValueFault, copy_json, plain
 from runtime.language.wording import dotted, excerpt
 
@@ -18,6 +18,13 @@ MAX_APPLIED = 10_000
 MAX_BACKTRACKED_TEXT = 1000
 _LINEAR = jsonschema_rs.RegexOptions()
 _BACKTRACKING = jsonschema_rs.FancyRegexOptions(backtrack_limit=10_000)
+_FILE_PARTS = {
+    "fileId": {"type": "string", "pattern": "^[0-9a-f]{64}$"},
+    "name": {"type": "string"},
+    "mediaType": {"type": "string"},
+    "size": {"type": "integer"},
+}
+_FILE: JsonObject = {"type": "object", "required": list(_FILE_PARTS), "properties": _FILE_PARTS}
 
 
 class BadSchema(ValueError):
@@ -32,7 +39,7 @@ class Schema:
             raise BadSchema("a schema must be a map, such as {type: object}")
         try:
             self.schema = copy_json(schema)
-            self._validator = _compile(self.schema)
+            self._validator = _compile(_with_files(self.schema))
             _Fanout(self.schema).check(self.schema)
         except jsonschema_rs.ValidationError as error:
             raise BadSchema(_cause(error), tuple(error.instance_path)) from None
@@ -117,6 +124,19 @@ def referenced(root: Json, schema: Json) -> Json:
     except (LookupError, TypeError, ValueError):
         return None
     return root
+
+
+def as_file(part: JsonObject) -> JsonObject:
+    """`format: file` asks for a reference to a stored file, but a validator applies formats only to text."""
+    return _FILE | part if part.get("format") == "file" and part.get("type") in (None, "object") else part
+
+
+def _with_files(part: Json) -> Json:
+    if isinstance(part, list):
+        return list(map(_with_files, part))
+    if not isinstance(part, dict):
+        return part
+    return as_file({key: value if key in ("const", "enum") else _with_files(value) for key, value in part.items()})
 
 
 def _compile(schema: Json) -> jsonschema_rs.Validator:

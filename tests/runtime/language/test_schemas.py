@@ -78,3 +78,10 @@ def test_patterns_cannot_hang():
     assert looks_ahead.error("ax") is None
     assert "does not match" in looks_ahead.error("ab")
     assert "at most 1000 characters" in looks_ahead.error("a" * 1_000_000)
+
+
+def test_a_file_field_takes_only_a_reference_to_a_stored_file():
+    schema = schema_for({"properties": {"paper": {"format": "file"}}})
+    reference = {"fileId": "a" * 64, "name": "a.txt", "mediaType": "text/plain", "size": 1}
+    assert schema.error({"paper": reference}) is None
+    assert all(schema.error({"paper": other}) for other in ({}, "a.txt", reference | {"fileId": "../a"}))
