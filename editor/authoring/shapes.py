@@ -15,7 +15,9 @@ class Source(In):
 
 
 class PartialRunIn(StartIn, Source):
-    extent: Literal["up-to", "step"] = Field(description="From the start to this node, or this node on recorded data.")
+    extent: Literal["before", "up-to", "step"] = Field(
+        description="The nodes that lead to this one; those and this one; or this one alone, on recorded data."
+    )
 
 
 class PreviewIn(Source):

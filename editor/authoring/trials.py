@@ -33,7 +33,7 @@ def start_partial(actor: Actor, name: str, node: str, run_id: UUID, body: Partia
         part = one_step(reading, target, scene)
         given = given if "input" in body.model_fields_set else scene.names.get("input", given)
     else:
-        part = up_to(reading, target)
+        part = up_to(reading, target, inclusive=body.extent == "up-to")
     return _start(actor, freeze(reading, part), part.pins, run_id, StartIn(input=given, context=body.context))
 
 

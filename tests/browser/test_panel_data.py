@@ -43,6 +43,24 @@ def test_an_expression_completes_from_types_then_from_data_and_previews_its_valu
     expect(column(page, "Upstream")).to_be_hidden()
 
 
+def test_an_unfinished_node_gets_its_data_and_an_output_is_written_from_its_type(cluster, page):
+    flow = Editing(cluster, page, "unfinished", {"order": ORDER, "if": {"type": "condition"}}, "order>if")
+    flow.open("if")
+    expect(column(page, "Parameters")).to_contain_text("This needs a value.")
+    press(page, "Run up to here")
+    expect(column(page, "Output")).to_contain_text("stopped just before this node")
+    box(page, "When").fill("nodes.order.output.total > 20")
+    expect(group(page, "Preview of When")).to_contain_text("true")
+
+    press(page, "Close panel")
+    flow.patch({"op": "add", "path": "/nodes/-", "value": {"id": "new", "type": "set", "input": {"size": 1}}})
+    flow.open("new")
+    expect(column(page, "Upstream")).to_contain_text("Workflow input")
+    press(page, "Edit output")
+    press(page, "Save and pin")
+    assert flow.document["pins"] == {"new": {"steps": [{"output": {"size": 0}}]}}
+
+
 def test_upstream_fields_are_dragged_or_sent_by_keyboard_into_parameters(cluster, page):
     nodes = {"order": ORDER, "b": {"input": {"greeting": "Hello", "amount": None}}}
     flow = Editing(cluster, page, "dragged", nodes, "order>b", inputSchema=closed(city="string"))

@@ -62,6 +62,15 @@ def test_running_up_to_a_node_runs_nothing_after_or_beside_it_though_the_rest_is
     assert (run["status"], run["output"], ledger.notes) == ("completed", {"note": "b"}, ["a", "b"])
 
 
+def test_the_nodes_before_an_unfinished_one_run_and_give_it_data(draft, ledger):
+    body = graph({"if": {"type": "condition"}, "z": {"type": "end"}}, "if:true>z")
+    flow = draft({"a": write("a"), "each": {"type": "map", "items": [7], "body": body}}, "a>each")
+    assert flow.ask("if", "up-to", input=ledger.input).status_code == 422
+    assert ok(flow.ask("if", "before", input=ledger.input))["status"] == "completed"
+    assert (flow.preview("if", "nodes.a.output.note ~ item"), flow.data("if")["last"]) == ("a7", None)
+    assert (ok(flow.ask("a", "before", input=ledger.input))["status"], ledger.notes) == ("completed", ["a"])
+
+
 def test_a_run_that_turns_away_from_the_node_stops_there(draft, ledger):
     nodes = {"if": {"type": "condition", "when": False}, "yes": write("yes"), "no": write("no")}
     flow = draft(nodes, "if:true>yes if:false>no")

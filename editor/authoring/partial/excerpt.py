@@ -23,12 +23,12 @@ def link(source: str, route: str | None, target: str) -> JsonObject:
 
 def stopped_after(site: Site, node: JsonObject) -> tuple[list[JsonObject], list[JsonObject]]:
     """The node and an end that gives its output, and the connections between them."""
-    if isinstance(site.node, End):
+    if node["type"] == "end":
         return [node | {"stop": True}], []
-    end = stop(site, "", {"expr": f"nodes['{site.id}'].output"})
+    end = stop(site, "", {"expr": f"nodes['{node['id']}'].output"})
     # An agent behaves differently when `tool` or `ask` is connected, so those stay connected.
     routes = [None, *filter(site.is_optional, site.edges)]
-    return [node, end], [link(site.id, route, end["id"]) for route in routes]
+    return [node, end], [link(node["id"], route, end["id"]) for route in routes]
 
 
 def stop(site: Site, reason: str, output: Json) -> JsonObject:

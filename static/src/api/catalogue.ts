@@ -33,7 +33,9 @@ export const useTools = () =>
   useQuery({
     queryKey: ["tools"],
     queryFn: () =>
-      allPages((cursor) => body(client.GET("/api/v1/tools", { params: { query: { cursor, limit: 1000 } } }))),
+      allPages((cursor) =>
+        body(client.GET("/api/v1/tools", { params: { query: { cursor, limit: 1000, schemas: false } } })),
+      ),
     staleTime: 30_000,
   });
 

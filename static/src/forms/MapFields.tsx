@@ -68,7 +68,7 @@ function OtherKeys(props: Omit<ControlProps, "onChange"> & { map: JsonMap; onCha
           schema={within(schema, schema["x-others"])}
           path={inside(path, name)}
           value={map[name]}
-          onChange={(value) => onChange(withKey(map, name, value ?? null))}
+          onChange={(value) => onChange(withKey(map, name, value ?? (typeof map[name] === "string" ? "" : null)))}
         />
       ))}
       {(!schema.properties || schema["x-others"]) && (

@@ -32,6 +32,7 @@ export function ProblemNotice({ problem, where, inline, onOpen }: Props) {
   const select = isPath ? () => attend({ lit: isLit ? [] : problem.nodes }) : onOpen;
   const Tag = select ? "button" : "div";
   const repairs = mayEdit ? problem.repairs : [];
+  const isEmpty = inline && problem.code === "invalid-field" && problem.message.endsWith(" is missing.");
   const isError = problem.severity === "error";
   return (
     <div className="notice problem" data-tone={isError ? "danger" : "warning"} data-inline={inline} data-lit={isLit}>
@@ -39,8 +40,8 @@ export function ProblemNotice({ problem, where, inline, onOpen }: Props) {
       <div className="stack tight grow">
         <Tag className="problem-text" aria-pressed={isPath ? isLit : undefined} onClick={select}>
           {where && <strong>{where}</strong>}
-          <span>{inline ? withoutPlace(problem) : problem.message}</span>
-          {repairs.length === 0 && <span className="field-hint">{problem.fix}</span>}
+          <span>{isEmpty ? "This needs a value." : inline ? withoutPlace(problem) : problem.message}</span>
+          {repairs.length === 0 && !isEmpty && <span className="field-hint">{problem.fix}</span>}
         </Tag>
         {repairs.length > 0 && (
           <div className="repairs">

@@ -7,12 +7,14 @@ import { Upstream } from "./Upstream";
 interface Props extends OutputProps {
   header: ReactNode;
   trial: ReactNode;
+  /** Runs the nodes before this one. */
+  earlier: ReactNode;
   settings: ReactNode;
   onClose: () => void;
 }
 
 /** Upstream data, parameters and output side by side. It covers the canvas, and leaves the top bar in reach. */
-export default function FullPanel({ header, trial, settings, onClose, ...output }: Props) {
+export default function FullPanel({ header, trial, earlier, settings, onClose, ...output }: Props) {
   const cover = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const { current: own } = cover;
@@ -42,7 +44,7 @@ export default function FullPanel({ header, trial, settings, onClose, ...output 
       <aside className="full-panel" aria-label="Node" tabIndex={-1} onKeyDown={closeOnEscape}>
         {header}
         <div className="columns">
-          <Upstream facts={output.facts} />
+          <Upstream facts={output.facts} action={earlier} />
           <section className="column parameters" aria-label="Parameters">
             <div className="panel-bar row">
               <h3 className="grow">Parameters</h3>

@@ -78,6 +78,7 @@ export function NodeEditor({ node, run, isFull, onRename }: Props) {
             <FullPanel
               header={<PanelHeader {...heading} onClose={shrink} />}
               {...{ node, facts, run, ownsRun, step, trial, settings }}
+              earlier={commands && <Trial node={node} facts={facts} onlyEarlier onStarted={started} />}
               onStep={(step) => setVisit({ run: run?.id, step })}
               onClose={shrink}
             />
@@ -94,7 +95,7 @@ export function NodeEditor({ node, run, isFull, onRename }: Props) {
             {run && <Tabs tab={tab} onChange={setTab} />}
             {run && tab === "steps" ? (
               <>
-                {ownsRun && <Missed node={node} />}
+                {ownsRun && <Missed node={node} facts={facts} />}
                 <NodeSteps run={run.id} node={node} ownsRun={ownsRun} />
               </>
             ) : (

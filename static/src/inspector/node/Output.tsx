@@ -15,7 +15,7 @@ import { Badge } from "../../ui/Notice";
 import { Empty } from "../../ui/States";
 import { DataView, LookSwitch, type Look } from "../data/DataView";
 import { Missed } from "./Missed";
-import { PinEditor, pinnedStep, usePinning } from "./pinning";
+import { blankOf, PinEditor, pinnedStep, usePinning } from "./pinning";
 import type { Facts } from "./useFacts";
 
 export interface OutputProps {
@@ -72,7 +72,8 @@ export function Output({ node, facts, run, ownsRun, step, onStep }: OutputProps)
 
   /** A node that took several routes in turn, as an agent that asks does, needs them all to get through. */
   const toPin = () => (new Set(results.map(({ route }) => route)).size > 1 ? results : results.slice(at, at + 1));
-  const written = showsPin ? asList(pin.steps) : result?.status === "done" ? [pinnedStep(result)] : [{}];
+  const blank = { output: blankOf(facts.types?.byField.write?.output) };
+  const written = showsPin ? asList(pin.steps) : result?.status === "done" ? [pinnedStep(result)] : [blank];
   const editedAt = showsPin ? Math.max(at, 0) : 0;
   const state = result && STEP_STATES[result.status];
   return (
@@ -119,7 +120,7 @@ export function Output({ node, facts, run, ownsRun, step, onStep }: OutputProps)
           )}
           <div className="column-part notices stack">
             {run && <RunRequests run={run.id} nodes={ownsRun ? undefined : [node.id]} />}
-            {ownsRun && <Missed node={node} />}
+            {ownsRun && <Missed node={node} facts={facts} />}
             {result?.error && <ErrorNotice error={result.error} />}
             {result?.status === "running" && result.stream && <p className="prose">{result.stream}</p>}
           </div>

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { FastForward, Play } from "lucide-react";
 import { useState } from "react";
 import { body, client } from "../../api/client";
-import type { Run } from "../../api/types";
+import type { Problem, Run } from "../../api/types";
 import { labelOf, type DocumentNode } from "../../document/model";
 import { useDraft, useSession } from "../../editor/session";
 import { Form } from "../../forms/Form";
@@ -12,26 +12,40 @@ import { FormDialog } from "../../ui/Dialog";
 import { Failure } from "../../ui/Notice";
 import type { Facts } from "./useFacts";
 
-type Extent = "step" | "up-to";
+const TITLES = { before: "Run the nodes before", "up-to": "Run up to", step: "Run only" };
+
+type Extent = keyof typeof TITLES;
+
+/** An unconnected route does not keep a node from running, since the run stops after it. */
+const hasError = (problems: Problem[], id: string) =>
+  problems.some(({ node, severity, code }) => node === id && severity === "error" && code !== "unconnected-route");
 
 interface Props {
   node: DocumentNode;
   facts: Facts;
+  onlyEarlier?: boolean;
   onStarted: (run: Run) => void;
 }
 
-/** The two ways to try a node without running the whole workflow. */
-export function Trial({ node, facts, onStarted }: Props) {
+/** The ways to try a node without running the whole workflow. */
+export function Trial({ node, facts, onlyEarlier, onStarted }: Props) {
   const { editor, watch } = useSession();
   const inputSchema = useDraft(({ document }) => document.inputSchema);
+  const isUnfinished = useDraft(({ saved }) => hasError(saved.problems, node.id));
   const [asking, setAsking] = useState<{ extent: Extent; input: unknown }>();
   const { data, source } = facts;
   const start = useMutation({
     async mutationFn(wish: { extent: Extent; input?: unknown }) {
       await editor.requireSaved();
-      const path = { name: editor.state.saved.name, node: node.id };
+      const { name, problems } = editor.state.saved;
+      const path = { name, node: node.id };
+      // The way to finish a node is with its data in view.
+      const extent = wish.extent === "up-to" && hasError(problems, node.id) ? "before" : wish.extent;
       return body(
-        client.POST("/api/v1/workflows/{name}/nodes/{node}/runs", { params: { path }, body: { ...source, ...wish } }),
+        client.POST("/api/v1/workflows/{name}/nodes/{node}/runs", {
+          params: { path },
+          body: { ...source, ...wish, extent },
+        }),
       );
     },
     onSuccess(run) {
@@ -50,16 +64,21 @@ export function Trial({ node, facts, onStarted }: Props) {
   }
 
   const isReady = data?.reached ?? false;
-  const stateOf = (extent: Extent) => ({
-    small: true,
-    busy: start.isPending && start.variables.extent === extent,
-    look: isReady === (extent === "step") ? ("primary" as const) : undefined,
-    onClick: () => begin(extent),
-  });
-  return (
+  const isBusy = (is: boolean) => start.isPending && (start.variables.extent === "step") === is;
+  const buttons = onlyEarlier ? (
+    <Button small icon={FastForward} busy={start.isPending} onClick={() => begin("before")}>
+      Run earlier nodes
+    </Button>
+  ) : (
     <>
-      <Tip text="Runs this node and those that lead to it, and stops.">
-        <Button icon={FastForward} {...stateOf("up-to")}>
+      <Tip text={`Runs the nodes that lead here${isUnfinished ? ". This one has an error." : ", and this one."}`}>
+        <Button
+          small
+          icon={FastForward}
+          look={isReady ? undefined : "primary"}
+          busy={isBusy(false)}
+          onClick={() => begin("up-to")}
+        >
           Run up to here
         </Button>
       </Tip>
@@ -67,11 +86,23 @@ export function Trial({ node, facts, onStarted }: Props) {
         text={isReady ? "Runs only this node, on the upstream data." : "No run has got here yet. Run up to here first."}
       >
         <span className="row">
-          <Button icon={Play} disabled={!isReady} {...stateOf("step")}>
+          <Button
+            small
+            icon={Play}
+            look={isReady ? "primary" : undefined}
+            disabled={!isReady}
+            busy={isBusy(true)}
+            onClick={() => begin("step")}
+          >
             Run this step
           </Button>
         </span>
       </Tip>
+    </>
+  );
+  return (
+    <>
+      {buttons}
       {start.error && !asking && (
         <div className="trial-failure">
           <Failure error={start.error} />
@@ -82,7 +113,7 @@ export function Trial({ node, facts, onStarted }: Props) {
       )}
       {asking && (
         <FormDialog
-          title={`Run ${asking.extent === "step" ? "only" : "up to"} ${labelOf(node)}`}
+          title={`${TITLES[asking.extent]} ${labelOf(node)}`}
           description="A test run of part of this draft. Its tool calls are real."
           verb="Start run"
           action={{ ...start, mutate: () => start.mutate({ ...asking, input: asking.input ?? {} }) }}

@@ -26,7 +26,7 @@ const COMMON: Record<string, [string, LucideIcon]> = {
 };
 
 /** Everything that the node's expressions can read: types before a run, and values after one. */
-export function Upstream({ facts: { types, data, error } }: { facts: Facts }) {
+export function Upstream({ facts: { types, data, error }, action }: { facts: Facts; action: ReactNode }) {
   const document = useDraft(({ saved }) => saved.document);
   const nodeTypes = useCatalogue().types;
   const mayEdit = useMayEdit();
@@ -73,16 +73,19 @@ export function Upstream({ facts: { types, data, error } }: { facts: Facts }) {
           )}
         </>
       )}
-      <p className="column-foot">
-        {data?.runAt ? (
-          <>
-            Recorded <Ago at={data.runAt} />.
-          </>
-        ) : (
-          "Run up to here to see values."
-        )}
-        {mayEdit && look === "tree" && " Drag a field onto a parameter."}
-      </p>
+      <div className="column-foot row">
+        <p className="grow">
+          {data?.runAt ? (
+            <>
+              Recorded <Ago at={data.runAt} />.
+            </>
+          ) : (
+            "No values yet."
+          )}
+          {mayEdit && look === "tree" && " Drag a field to use it."}
+        </p>
+        {action}
+      </div>
     </section>
   );
 }

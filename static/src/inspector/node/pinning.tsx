@@ -6,6 +6,8 @@ import { withKey, type DocumentNode, type JsonMap } from "../../document/model";
 import { routesOf } from "../../document/routes";
 import { useDraft, useSession } from "../../editor/session";
 import { Field } from "../../forms/Field";
+import { kindOf, type Shape } from "../../forms/known";
+import { mapValues } from "../../forms/schema";
 import { asFixed } from "../../forms/values";
 import { Button } from "../../ui/Button";
 import { setPin } from "../edits";
@@ -20,6 +22,14 @@ export function pinnedStep({ route, output, error }: { route?: unknown; output?:
     "route",
     route === "next" ? undefined : (route ?? undefined),
   );
+}
+
+const BLANKS: JsonMap = { string: "", number: 0, boolean: false, array: [] };
+
+/** Something to fill in, where the checker knows what a node gives. */
+export function blankOf(shape: Shape | undefined): unknown {
+  const kind = kindOf({ shape });
+  return shape && kind === "object" ? mapValues(shape.keys, blankOf) : (BLANKS[kind] ?? null);
 }
 
 /** Sets or removes a node's pin, and tells whether it did. */
