@@ -2069,10 +2069,10 @@ export interface components {
       callbackUrl?: string | null;
       /**
        * Extent
-       * @description From the start to this node, or this node on recorded data.
+       * @description The nodes that lead to this one; those and this one; or this one alone, on recorded data.
        * @enum {string}
        */
-      extent: "up-to" | "step";
+      extent: "before" | "up-to" | "step";
     };
     /** ShapeOut */
     ShapeOut: {
