@@ -3,13 +3,15 @@ import {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  closeCompletion,
+  currentCompletions,
   type Completion,
   type CompletionContext,
   type CompletionResult,
 } from "@codemirror/autocomplete";
 import { globalCompletion, localCompletionSource } from "@codemirror/lang-python";
-import type { Extension } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import { Prec, type Extension } from "@codemirror/state";
+import { keymap, type EditorView } from "@codemirror/view";
 import type { Callable } from "../assistant";
 import { accessor, keysOf, KIND_NAMES, kindOf, knownAt, type Known } from "../known";
 import type { Language } from "./languages";
@@ -35,6 +37,7 @@ export function completionFor(language: Language, vocabulary: () => Vocabulary |
     return (known && complete(context, language, known)) ?? null;
   };
   return [
+    Prec.highest(keymap.of([{ key: "Escape", run: dropUnseenList }])),
     autocompletion({
       override: language === "python" ? [own, localCompletionSource, globalCompletion] : [own],
       icons: false,
@@ -42,6 +45,12 @@ export function completionFor(language: Language, vocabulary: () => Vocabulary |
     closeBrackets(),
     keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap]),
   ];
+}
+
+/** A list with no match is not on screen, so it must not use up the Escape that closes the panel. */
+function dropUnseenList(view: EditorView): boolean {
+  if (currentCompletions(view.state).length === 0) closeCompletion(view);
+  return false;
 }
 
 function complete(
