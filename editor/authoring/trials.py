@@ -5,6 +5,7 @@ from uuid import UUID
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.authoring.shapes import PartialRunIn
+from editor.deployments.access import require_may_test
 from editor.problems import not_found
 from editor.runs.shapes import RunOut, StartIn
 from editor.runs.starting import Target, start
@@ -38,9 +39,7 @@ def start_partial(actor: Actor, name: str, node: str, run_id: UUID, body: Partia
 
 
 def _start(actor: Actor, version: Version, pins: JsonObject, run_id: UUID, body: StartIn) -> RunOut:
-    # Tools have their policies, but nothing stands between a draft and a host except whoever runs it.
-    if any(grant.startswith(("host:", "credential:", "resource:")) for grant in version.grants):
-        actor.require_person("test a draft that reaches hosts or resources, since that approves its grants")
+    require_may_test(actor, version.grants)
     started = start(actor, Target(version.workflow_id, version.id, version.hash, pins=pins), run_id, body, None)
     assert started
     return started

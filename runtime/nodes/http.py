@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from runtime.engine.jobs import HttpJob
-from runtime.engine.writes import OnUnknown, settle_call
+from runtime.engine.writes import OnUnknown, confirm_request, settle_call
 from runtime.errors import StepError
 from runtime.language.hosts import is_granted
 from runtime.language.shapes import ANY, MAP, NUMBER, record
@@ -46,6 +46,7 @@ class Http(Node):
         probe.output = record({"status": NUMBER, "headers": MAP, "body": ANY})
 
     def run(self, step: "StepContext") -> Finished:
+        confirm_request(step, lambda: self._job(step))
         return Finished(settle_call(step, lambda: self._job(step), self.on_unknown)["output"])
 
     def _job(self, step: "StepContext") -> HttpJob:
