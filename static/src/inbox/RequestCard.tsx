@@ -1,39 +1,42 @@
-import { Bell, Coins, MessageCircleQuestionMark, ShieldCheck, TriangleAlert, UserCheck } from "lucide-react";
+import { Clock, UserCheck, Users, UserX } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Request } from "../api/types";
 import { Ago } from "../ui/Ago";
 import { Data } from "../ui/Data";
-import { Fold } from "../ui/Fold";
 import { Notice } from "../ui/Notice";
-import { Acknowledgement, Decision, DoubtChoice, Reply } from "./answers";
+import { Acknowledgement, Reply } from "./answers";
 import { Call } from "./Call";
+import { Decision } from "./Decision";
+import { DoubtChoice, DoubtFacts } from "./doubt";
 import "./inbox.css";
+import { KINDS, toneOf } from "./kinds";
+import { Original } from "./Original";
 import { Verdict } from "./Verdict";
 
-const KINDS = {
-  approval: { name: "Approval", icon: UserCheck, Form: Decision },
-  consent: { name: "Tool consent", icon: ShieldCheck, Form: Decision },
-  budget: { name: "Budget", icon: Coins, Form: Decision },
-  input: { name: "Question", icon: MessageCircleQuestionMark, Form: Reply },
-  "in-doubt": { name: "Result unknown", icon: TriangleAlert, Form: DoubtChoice },
-  notice: { name: "Notice", icon: Bell, Form: Acknowledgement },
+const FORMS = {
+  approval: Decision,
+  consent: Decision,
+  budget: Decision,
+  input: Reply,
+  "in-doubt": DoubtChoice,
+  notice: Acknowledgement,
 };
 
+interface Props {
+  request: Request;
+  origin?: ReactNode;
+  /** Shown above the answer. */
+  children?: ReactNode;
+}
+
 /** A request of any kind, open or closed, in the inbox or beside the canvas. */
-export function RequestCard({ request, origin }: { request: Request; origin?: ReactNode }) {
-  const { name, icon: Icon, Form } = KINDS[request.kind];
-  const { title, status } = request;
-  const isOpen = status === "open";
-  const tone = !isOpen
-    ? "neutral"
-    : request.kind === "in-doubt"
-      ? "danger"
-      : request.kind === "notice"
-        ? "accent"
-        : "warning";
+export function RequestCard({ request, origin, children }: Props) {
+  const { name, icon: Icon } = KINDS[request.kind];
+  const Form = FORMS[request.kind];
+  const isOpen = request.status === "open";
   return (
-    <article className="request sheet" aria-label={`${name}: ${title}`}>
-      <header className="row" data-tone={tone}>
+    <article className="request sheet" aria-label={`${name}: ${request.title}`}>
+      <header className="row" data-tone={toneOf(request)}>
         <Icon />
         <strong>{name}</strong>
         {origin}
@@ -42,17 +45,19 @@ export function RequestCard({ request, origin }: { request: Request; origin?: Re
       </header>
       <div className="request-body stack">
         <div className="stack tight">
-          <h3 className="prose">{title}</h3>
-          <Details request={request} />
+          <h3 className="prose">{request.title}</h3>
           {isOpen && <Terms request={request} />}
+          <Details request={request} />
         </div>
+        {request.original && <Original calls={request.original} />}
+        {children}
         {isOpen && request.canAnswer ? (
           // Another approver's edit replaces the arguments under review.
-          <Form key={JSON.stringify(request.arguments)} request={request} />
+          <Form key={request.revision} request={request} />
         ) : (
           <>
             <Call tool={request.tool} value={request.answer?.arguments ?? request.arguments} />
-            {isOpen ? <Notice>This is waiting for someone else's answer.</Notice> : <Verdict request={request} />}
+            {isOpen ? <Notice>{request.whyNot}</Notice> : <Verdict request={request} />}
           </>
         )}
       </div>
@@ -60,35 +65,36 @@ export function RequestCard({ request, origin }: { request: Request; origin?: Re
   );
 }
 
-function Details({ request: { kind, details } }: { request: Request }) {
+function Details({ request }: { request: Request }) {
+  const { kind, status, details } = request;
+  if (kind === "in-doubt" && status === "open") return <DoubtFacts request={request} />;
   if (details == null) return null;
-  const given =
-    typeof details === "string" ? <p className="request-details prose">{details}</p> : <Data value={details} />;
-  if (kind !== "in-doubt") return given;
-  return (
-    <>
-      <p className="request-details">
-        This call was sent, but no reply was recorded, so it may or may not have taken effect. Look in the other system,
-        then say what you found.
-      </p>
-      <Fold summary={<span className="caption">What went wrong</span>}>{given}</Fold>
-    </>
-  );
+  return typeof details === "string" ? <p className="request-details prose">{details}</p> : <Data value={details} />;
 }
 
-function Terms({ request: { assignees, quorum, approvals, due } }: { request: Request }) {
-  if (assignees.length === 0 && quorum <= 1 && !due) return null;
+const DEADLINE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function Terms({ request: { assignees, excludeInvoker, quorum, approvals, due } }: { request: Request }) {
   return (
     <ul className="request-terms">
-      {assignees.length > 0 && <li>For {assignees.join(", ")}</li>}
+      {assignees.length > 0 && (
+        <li>
+          <Users /> For {assignees.join(", ")}
+        </li>
+      )}
+      {excludeInvoker && (
+        <li>
+          <UserX /> Not for whoever started the run
+        </li>
+      )}
       {quorum > 1 && (
         <li>
-          {approvals.length} of {quorum} approvals{approvals.length > 0 && ` (${approvals.join(", ")})`}
+          <UserCheck /> {approvals.length} of {quorum} approvals{approvals.length > 0 && ` (${approvals.join(", ")})`}
         </li>
       )}
       {due && (
         <li>
-          Times out <Ago at={due} />
+          <Clock /> Times out <Ago at={due} />, {DEADLINE.format(new Date(due))}
         </li>
       )}
     </ul>

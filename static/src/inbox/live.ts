@@ -1,23 +1,28 @@
 import { useQueryClient, type QueryClient } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { listen } from "../api/socket";
+import { useCounts } from "./queries";
 
-/** The number of open requests. While it is watched, every list of requests is kept fresh too. */
+/** How many requests wait for this user. While it is watched, every list of requests is kept fresh too. */
 export function useOpenCount(): number {
   const queries = useQueryClient();
-  const [open, setOpen] = useState(0);
-  useEffect(
-    () =>
-      listen<{ open: number }>({
-        path: () => "/ws/inbox",
-        onFrame(frame) {
-          setOpen(frame.open);
-          void refreshRequests(queries);
-        },
-      }),
-    [queries],
-  );
-  return open;
+  useEffect(() => {
+    // One refresh at a time, or on a busy server each would cancel the last and none would finish.
+    let refreshed = Promise.resolve();
+    let isQueued = false;
+    return listen({
+      path: () => "/ws/inbox",
+      onFrame() {
+        if (isQueued) return;
+        isQueued = true;
+        refreshed = refreshed.then(() => {
+          isQueued = false;
+          return refreshRequests(queries);
+        });
+      },
+    });
+  }, [queries]);
+  return useCounts().data?.mine ?? 0;
 }
 
 /** A list that is loading for the first time may have been read before the change, so it starts again too. */

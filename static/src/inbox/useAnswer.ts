@@ -1,37 +1,38 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { createContext, useContext } from "react";
 import { toast } from "sonner";
 import { ApiError, body, client } from "../api/client";
 import type { Answer, Request } from "../api/types";
 import { refreshRequests } from "./live";
+import { ofRequest } from "./queries";
 
-const TOO_LATE: Partial<Record<string, string>> = {
-  "already-answered": "This request has already been answered. The first answer stands.",
-  expired: "This request timed out before your answer arrived.",
-  withdrawn: "This request was withdrawn: its run no longer needs an answer.",
-};
+const TOO_LATE = ["already-answered", "expired", "withdrawn", "arguments-changed"];
 
-const tooLate = (error: Error | null) => (error instanceof ApiError ? TOO_LATE[error.code ?? ""] : undefined);
+const isTooLate = (error: Error | null) => error instanceof ApiError && TOO_LATE.includes(error.code ?? "");
+
+/** On a phone the buttons that answer are at the bottom. */
+export const AT_THE_TOP = { position: "top-center" } as const;
+
+/** Hears of each answer that this user gives below it. */
+export const OnAnswered = createContext<((request: Request) => void) | undefined>(undefined);
 
 export function useAnswer(request: Request) {
   const queries = useQueryClient();
+  const onAnswered = useContext(OnAnswered);
   const { mutate, isPending, variables, error } = useMutation({
     mutationFn: (answer: Answer) =>
-      body(
-        client.POST("/api/v1/inbox/{request_id}/answer", {
-          params: { path: { request_id: request.id } },
-          body: answer,
-        }),
-      ),
+      body(client.POST("/api/v1/inbox/{request_id}/answer", { params: ofRequest(request.id), body: answer })),
+    onSuccess: (answered) => onAnswered?.(answered),
     onError(error) {
-      // The card is about to leave the list, so the reason cannot be shown on it.
-      const reason = tooLate(error);
-      if (reason) toast.warning("Your answer changed nothing", { description: reason, duration: 10_000 });
+      // The form is about to be replaced, so the reason cannot be shown on it.
+      if (isTooLate(error))
+        toast.warning("Your answer changed nothing", { description: error.message, duration: 10_000, ...AT_THE_TOP });
     },
     onSettled: () => refreshRequests(queries),
   });
   return {
     send: mutate,
-    error: tooLate(error) ? null : error,
+    error: isTooLate(error) ? null : error,
     /** For the button of a decision. */
     stateOf: (decision: Answer["decision"]) => ({
       disabled: isPending,

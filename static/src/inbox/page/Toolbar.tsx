@@ -1,0 +1,131 @@
+import { Download, FileBraces, FileSpreadsheet, Keyboard, ListFilter, Search } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { useWorkflows } from "../../api/catalogue";
+import { mapValues } from "../../forms/schema";
+import { Button, IconButton } from "../../ui/Button";
+import { Menu, MenuItem } from "../../ui/Menu";
+import { Segments } from "../../ui/Segments";
+import { KINDS } from "../kinds";
+import { useCounts } from "../queries";
+import { DEADLINES, ORDERS, useAddress, VIEWS, type View } from "./address";
+import { Shortcuts } from "./keys";
+
+const TYPING_MS = 200;
+
+export function Heading() {
+  const { filters, change } = useAddress();
+  const counts: Partial<Record<string, number>> = useCounts().data ?? {};
+  const [showsKeys, setShowsKeys] = useState(false);
+  const short = new Intl.NumberFormat("en", { notation: "compact" });
+  const choices = mapValues(VIEWS, (name, view) => (counts[view] ? `${name} · ${short.format(counts[view])}` : name));
+  const download = (format: string) => {
+    const query = new URLSearchParams({ format, workflow: filters.workflow ?? "" });
+    location.assign(`/api/v1/inbox/history/export?${query.toString()}`);
+  };
+  return (
+    <header className="inbox-heading row">
+      <h1>Inbox</h1>
+      <Segments<View>
+        label="View"
+        choices={choices}
+        value={filters.view}
+        onChange={(view) => change({ view, request: "" })}
+      />
+      <span className="grow" />
+      <IconButton label="Keyboard shortcuts" icon={Keyboard} data-press-key="?" onClick={() => setShowsKeys(true)} />
+      <Menu trigger={<Button icon={Download}>Export</Button>}>
+        <p className="menu-user faint">Who decided what, in {filters.workflow ?? "every workflow"}</p>
+        <MenuItem icon={FileSpreadsheet} onSelect={() => download("csv")}>
+          CSV, for a spreadsheet
+        </MenuItem>
+        <MenuItem icon={FileBraces} onSelect={() => download("json")}>
+          JSON
+        </MenuItem>
+      </Menu>
+      {showsKeys && <Shortcuts onClose={() => setShowsKeys(false)} />}
+    </header>
+  );
+}
+
+export function Finder() {
+  const { filters, change } = useAddress();
+  const isFiltered = !!(filters.kind ?? filters.workflow ?? filters.due ?? filters.order);
+  const [isOpen, setOpen] = useState(isFiltered);
+
+  function toggle() {
+    if (isOpen && isFiltered) change({ kind: "", workflow: "", due: "", order: "" });
+    setOpen(!isOpen);
+  }
+
+  return (
+    <div className="inbox-finder" role="search">
+      <SearchField />
+      <Button icon={ListFilter} aria-pressed={isOpen} onClick={toggle}>
+        Filter
+      </Button>
+      {isOpen && <Choices />}
+    </div>
+  );
+}
+
+function SearchField() {
+  const { filters, change } = useAddress();
+  const field = useRef<HTMLInputElement>(null);
+  const timer = useRef(0);
+  useEffect(() => {
+    if (field.current && field.current !== document.activeElement) field.current.value = filters.q;
+  }, [filters.q]);
+  useEffect(() => () => clearTimeout(timer.current), []);
+
+  function search(q: string) {
+    clearTimeout(timer.current);
+    timer.current = window.setTimeout(() => change({ q, request: "" }), TYPING_MS);
+  }
+
+  return (
+    <label className="inbox-search">
+      <Search />
+      <input
+        ref={field}
+        className="input"
+        type="search"
+        aria-label="Search requests"
+        placeholder="Search"
+        maxLength={200}
+        data-focus-key="/"
+        onChange={({ target }) => search(target.value)}
+      />
+    </label>
+  );
+}
+
+function Choices() {
+  const { filters, change } = useAddress();
+  const workflows = Object.fromEntries(useWorkflows().data?.map(({ name, title }) => [name, title || name]) ?? []);
+  const usual = filters.view === "done" ? "newest" : "oldest";
+  const lists = [
+    ["kind", "Kind", { "": "Any kind", ...mapValues(KINDS, ({ name }) => name) }],
+    ["workflow", "Workflow", { "": "Any workflow", ...workflows }],
+    ["due", "Deadline", { "": "Any deadline", ...DEADLINES }],
+    ["order", "Order", ORDERS],
+  ] as const;
+  return (
+    <div className="inbox-filters">
+      {lists.map(([name, label, options]) => (
+        <select
+          key={name}
+          className="input"
+          aria-label={label}
+          value={filters[name] ?? (name === "order" ? usual : "")}
+          onChange={({ target }) => change({ [name]: target.value, request: "" })}
+        >
+          {Object.entries<string>(options).map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      ))}
+    </div>
+  );
+}
