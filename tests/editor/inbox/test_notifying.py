@@ -8,7 +8,6 @@ from aiosmtpd.controller import Controller
 from django.db import connection
 from django.utils import timezone
 
-import editor.inbox.admin  # noqa: F401
 from editor.inbox.models import Outbox, Webhook
 from editor.inbox.notifying.sending import notify
 from editor.runs.models import Run
