@@ -2,23 +2,29 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN_STAMP := .venv/.run-installed
 DEV_STAMP := .venv/.dev-installed
+FUZZER := .venv/fuzzer/bin/schemathesis
 NODE_STAMP := node_modules/.package-lock.json
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile --quiet --universal --no-annotate --python-version 3.11 --custom-compile-command "make lock"
 
-.PHONY: run install ui test lint format lock
+.PHONY: run install ui test lint format lock bench
 
 # Serves on 127.0.0.1:8000. For another port: make run PORT=8001
 run: $(RUN_STAMP) ui
 	@exec $(BIN)/flowyard serve $(if $(PORT),--port $(PORT))
 
-install: $(DEV_STAMP) ui
+install: $(DEV_STAMP) $(FUZZER) ui
 
 ui: | $(BIN)/python
 	@$(BIN)/python scripts/build_ui.py
 
-test: lint ui
-	$(BIN)/pytest
+test: lint ui $(FUZZER)
+	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# Needs what the tests need. docs/performance.md lists the other benchmarks.
+bench: install
+	$(PIP_INSTALL) --requirement benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks
 
 lint: $(DEV_STAMP) $(NODE_STAMP)
 	$(BIN)/ruff check
@@ -37,6 +43,7 @@ format: $(DEV_STAMP) $(NODE_STAMP)
 lock: $(DEV_STAMP)
 	$(COMPILE) pyproject.toml --output-file requirements/run.txt
 	$(COMPILE) pyproject.toml --extra dev --constraints requirements/run.txt --output-file requirements/dev.txt
+	echo schemathesis | $(COMPILE) - --output-file requirements/fuzzer.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Flowyard needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
@@ -48,6 +55,12 @@ $(RUN_STAMP): pyproject.toml requirements/run.txt | $(BIN)/python
 
 $(DEV_STAMP): $(RUN_STAMP) requirements/dev.txt
 	$(PIP_INSTALL) --requirement requirements/dev.txt
+	@touch $@
+
+# Apart from the rest, since it needs an older jsonschema-rs than Flowyard does.
+$(FUZZER): requirements/fuzzer.txt | $(DEV_STAMP)
+	$(PYTHON) -m venv --without-pip .venv/fuzzer
+	$(BIN)/python -m pip --python .venv/fuzzer install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
 
 $(NODE_STAMP): package-lock.json

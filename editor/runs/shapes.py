@@ -13,8 +13,12 @@ Wait = Annotated[float, Query(0, ge=0, description="Seconds to wait, at most 600
 
 class StartIn(In):
     input: Any = Field(default_factory=dict)
-    context: dict[str, Any] | None = Field(None, description="Facts for the workflow. The server sets `user`.")
-    callback_url: HttpUrl | None = Field(None, description="Gets a signed POST when the run has ended.")
+    context: dict[str, Any] | None = Field(
+        None, examples=[{}], description="Facts for the workflow. The server sets `user`."
+    )
+    callback_url: HttpUrl | None = Field(
+        None, examples=[None], description="Gets a signed POST when the run has ended."
+    )
 
 
 class SignalIn(In):
