@@ -47,6 +47,7 @@ def test_generated_requests_meet_no_server_error_and_no_undocumented_reply(tmp_p
             "--header": f"Authorization: {server.api.headers['Authorization']}",
             "--checks": CHECKS,
             "--exclude-path-regex": REACHING_OUT,
+            "--exclude-path": "/api/v1/mail",  # It cannot make a message/rfc822.
             "--phases": "examples,fuzzing",
             "--max-examples": EXAMPLES,
             "--seed": "1",
