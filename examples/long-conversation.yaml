@@ -28,7 +28,7 @@ nodes:
           input: {expr: event.text}
           retry: {attempts: 3, backoff: 5s}
           write: {history: {expr: output.messages}}
-        - {id: said, type: end, input: {expr: nodes.reply.output.reply}}
+        - {id: said, type: end, label: Say it, input: {expr: nodes.reply.output.reply}}
       connections:
         - {from: reply, to: said}
 

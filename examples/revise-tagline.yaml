@@ -39,6 +39,7 @@ nodes:
             details: Decline with a comment to ask for another version.
         - id: verdict
           type: end
+          label: Verdict
           input:
             tagline: {expr: nodes.write.output.reply}
             accepted: {expr: nodes.gate.output.approved}

@@ -171,3 +171,11 @@ layout:
   approved: [280, 320]
   create: [560, 320]
   respond: [840, 390]
+  $notes:
+    about:
+      text: |-
+        **Models decide, the engine acts.** The agents only fill in details. The event is created after a person
+        approves, with exactly the arguments that they saw.
+      color: yellow
+      at: [600, 100]
+      size: [420, 90]

@@ -67,7 +67,7 @@ class Workflow(Graph):
     outcomes: list[RouteName] | None = Field(None, min_length=1, description="Business results. By default [ok].")
     permissions: Permissions = Permissions()
     budget: Budget = Budget()
-    layout: dict[str, Any] = Field({}, description="Positions on the canvas. They never affect a run.")
+    layout: dict[str, Any] = Field({}, description="Positions and notes on the canvas. They never affect a run.")
     pins: dict[str, Pin] = Field({}, description="Outputs that stand in for nodes in test runs, never in deployments.")
 
     @property

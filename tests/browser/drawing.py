@@ -43,7 +43,7 @@ def saved(page, cluster):
 
 
 def wiring(graph):
-    return {" ".join(connection.values()) for connection in graph.get("connections", [])}
+    return {" ".join(str(part).lower() for part in connection.values()) for connection in graph.get("connections", [])}
 
 
 def drawing_faults(page):

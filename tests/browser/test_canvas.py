@@ -10,6 +10,7 @@ from tests.browser.drawing import (
     drawing_faults,
     head,
     is_inside,
+    keys,
     middle,
     open_canvas,
     outlet,
@@ -19,7 +20,19 @@ from tests.browser.drawing import (
     sets,
     wiring,
 )
-from tests.browser.pages import add_node, box, card, choose, create_workflow, press, run_status, start_run, track
+from tests.browser.pages import (
+    add_node,
+    box,
+    card,
+    choose,
+    create_workflow,
+    draft_of,
+    press,
+    run_status,
+    sign_in,
+    start_run,
+    track,
+)
 
 
 def test_nodes_are_added_from_a_handle_on_empty_space_into_a_connection_and_before_the_start(cluster, page):
@@ -170,6 +183,40 @@ def test_the_minimap_moves_the_view_and_can_be_hidden(cluster, page):
     assert is_inside(card(page, "b"), page.locator(".canvas"))
     press(page, "Minimap")
     expect(page.get_by_role("img", name="Map of the whole workflow")).to_be_hidden()
+
+
+def test_a_double_click_opens_a_node_even_where_the_first_click_puts_a_panel_over_it(cluster, page):
+    open_canvas(page, cluster, "doubled", sets("a", "b"), chain("a", "b"), layout={"a": [0, 0], "b": [1200, 0]})
+    page.mouse.dblclick(*middle(card(page, "b")), delay=50)
+    expect(page.get_by_role("region", name="Upstream")).to_be_visible()
+    page.get_by_role("complementary", name="Node").blur()
+    page.keyboard.press("Delete")
+    assert wiring(saved(page, cluster)) == {"a b"}
+
+
+def test_the_path_of_a_problem_is_lit_until_the_canvas_is_clicked(cluster, page):
+    write = {"method": "POST", "url": "https://example.com", "body": {"expr": "nodes.think.output.reply"}}
+    nodes = [{"id": "think", "type": "agent-request"}, {"id": "post", "type": "http", "input": write}, *sets("after")]
+    open_canvas(page, cluster, "lit", nodes, chain("think", "post", "after"), permissions={"hosts": ["example.com"]})
+    press(page, "1 warning")
+    page.get_by_role("button", name='Data from "think"').click()
+    expect(track(page, "think", "final", "post")).to_have_attribute("data-lit", "true")
+    expect(page.locator(".card[data-lit]")).to_have_count(2)
+    page.mouse.click(400, 750)
+    expect(page.locator("[data-lit]")).to_have_count(0)
+
+
+def test_a_viewer_can_select_and_find_but_change_nothing(cluster, open_page):
+    cluster.cli("user", "create", "onlooker", "--role", "viewer")
+    page = sign_in(open_page(cluster), "onlooker")
+    open_canvas(page, cluster, "looked-at", sets("a", "b"), chain("a", "b"))
+    expect(page.get_by_role("button", name="Add node")).to_be_hidden()
+    card(page, "a").click()
+    keys(page, "Delete", "Control+d", "Shift+ArrowDown", "t", "Control+f")
+    choose(page, "b")
+    expect(selected(page)).to_have_attribute("data-id", "b")
+    expect(page.locator(".card")).to_have_count(2)
+    assert draft_of(cluster, "looked-at")["revision"] == 1
 
 
 def test_a_failed_step_shows_its_error_and_a_waiting_run_can_be_cancelled(cluster, page):

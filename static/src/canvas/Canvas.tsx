@@ -34,6 +34,8 @@ interface Props extends CanvasControls {
   children?: ReactNode;
 }
 
+/** Past this many, cards out of view are left out, as the browser looks at each one whenever the pointer moves. */
+const MOST_DRAWN = 100;
 const NO_MARKS: Marks = {};
 
 const SETTINGS = {
@@ -106,6 +108,7 @@ export function Canvas(props: Props) {
               {...{ nodes, edges, ...handlers, ...gestures.handlers, ...pointing }}
               nodesDraggable={!!edits}
               nodesConnectable={!!edits}
+              onlyRenderVisibleElements={!isFar && nodes.length > MOST_DRAWN}
               defaultViewport={firstView}
               style={isFitted ? undefined : { opacity: 0 }}
             >

@@ -53,9 +53,7 @@ function Face({ card: { id, type, typeName, label, detail, child } }: { card: Ca
     <>
       <Glyph type={type} />
       <div className="grow">
-        <h3 className="truncate" title={label}>
-          {label}
-        </h3>
+        <h3 title={label}>{label}</h3>
         <p className="truncate" title={subtitle}>
           {subtitle}
         </p>

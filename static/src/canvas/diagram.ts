@@ -4,7 +4,7 @@ import { asMap, connectionsOf, nodesOf, positionOf, type DocumentNode, type Json
 import { notesOf, type Note } from "../document/notes";
 import { routeOf, type Catalogue } from "../document/routes";
 import { drawCard, type Card } from "./cards";
-import { BODY_ORIGIN, boundsOf, FRAME_PADDING, HEAD_HEIGHT, type Point } from "./geometry";
+import { BODY_ORIGIN, boundsOf, framed, type Point } from "./geometry";
 import { drawLinks, type Link, type Wire } from "./links";
 import { placeCards } from "./places";
 
@@ -85,12 +85,10 @@ class Drawing {
   /** Fits a frame round its body, and tells how far it must move for the body to stay where it is. */
   private frame(card: Card, node: DocumentNode): Point {
     const body = this.draw(asMap(node.body), node.id);
-    const { x, y, width, height } = boundsOf(body);
-    moveAll(body, { x: -x, y: -y });
-    card.isEmpty = body.length === 0;
-    card.width = width + 2 * FRAME_PADDING;
-    card.height += BODY_ORIGIN.y - HEAD_HEIGHT + height + FRAME_PADDING;
-    return { x, y };
+    const bounds = boundsOf(body);
+    moveAll(body, { x: -bounds.x, y: -bounds.y });
+    Object.assign(card, framed(card, bounds), { isEmpty: body.length === 0 });
+    return bounds;
   }
 }
 

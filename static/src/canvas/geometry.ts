@@ -2,12 +2,13 @@
 
 export const CARD_WIDTH = 220;
 export const HEAD_HEIGHT = 60;
-export const ROW_HEIGHT = 24;
+export const ROW_HEIGHT = 20;
 export const GRID = 10;
-const ROWS_PADDING = 4;
+// With these, every port is on the grid, so that a connection can be dead straight.
+const ROWS_PADDING = 10;
 export const COLUMN = CARD_WIDTH + 80;
 /** Room round a body, in which its tracks can turn. */
-export const FRAME_PADDING = 50;
+const FRAME_PADDING = 50;
 /** Where a body begins in its container's frame. */
 export const BODY_ORIGIN: Point = { x: FRAME_PADDING, y: HEAD_HEIGHT + 40 };
 
@@ -31,6 +32,12 @@ export interface Ports {
 }
 
 export const rowsHeight = ({ rows }: Ports) => (rows.length ? rows.length * ROW_HEIGHT + 2 * ROWS_PADDING : 0);
+
+/** The size of a card once it is drawn round a body. */
+export const framed = (card: Box, body: Box) => ({
+  width: body.width + 2 * FRAME_PADDING,
+  height: card.height - HEAD_HEIGHT + BODY_ORIGIN.y + body.height + FRAME_PADDING,
+});
 
 /** Rows are at the foot of a card, however tall it is. */
 export function portY({ ports, height }: { ports: Ports; height: number }, route: string): number {

@@ -53,11 +53,6 @@ export const findNode = (document: JsonMap, id: string | undefined) =>
 export const graphHolding = (document: JsonMap, id: string) =>
   graphsOf(document).find((graph) => nodesOf(graph).some((node) => node.id === id));
 
-/** For each node at any depth, the top-level node whose card stands for it. */
-export function cardIds(document: JsonMap): Map<string, string> {
-  return new Map(nodesOf(document).flatMap((card) => [card, ...nodesWithin(card)].map(({ id }) => [id, card.id])));
-}
-
 export const labelOf = (node: DocumentNode) => asText(node.label) || node.id;
 export const labelsOf = (document: JsonMap) => new Map(allNodes(document).map((node) => [node.id, labelOf(node)]));
 export const titleOf = (document: JsonMap) => asText(document.title) || asText(document.name);

@@ -66,6 +66,9 @@ export function CanvasTools({ desk, actions, pinned }: Props) {
           </p>
         )}
       </div>
+      {!isEmpty && selection.length === 0 && (
+        <p className="canvas-hint">Arrow keys select a node. Press ? for all shortcuts.</p>
+      )}
       <p className="unseen" aria-live="polite">
         {only && `${only.type?.title ?? only.typeName} selected: ${only.label}`}
       </p>

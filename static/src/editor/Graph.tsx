@@ -13,6 +13,7 @@ import { useDesk } from "./graph/desk";
 import { buildActions, editActions, nodeActions } from "./graph/editActions";
 import "./graph/graph.css";
 import { Prompts } from "./graph/Prompts";
+import { StartedBy } from "./graph/StartedBy";
 import { selectingKeys, viewActions, workflowActions } from "./graph/viewActions";
 import { useAttention, useDraft } from "./session";
 
@@ -57,6 +58,7 @@ export function Graph({ run }: { run: Run | undefined }) {
           childLink={desk.childLink}
         >
           <CanvasTools desk={desk} actions={actions} pinned={pinned} />
+          <StartedBy />
           {run && (
             <RunBar
               run={run.id}

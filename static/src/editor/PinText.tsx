@@ -1,4 +1,5 @@
 import { asMap, type JsonMap } from "../document/model";
+import { ConnectModelLink } from "../setup/ConnectModel";
 
 /** Says what stands in for the pinned nodes, and how to make them real. */
 export function PinText({ document, pinned }: { document: JsonMap; pinned: string[] }) {
@@ -7,10 +8,7 @@ export function PinText({ document, pinned }: { document: JsonMap; pinned: strin
   if (!lacksModel) return <span>{subject} pinned output in test runs.</span>;
   return (
     <span>
-      No model is set up, so {subject} pinned output.{" "}
-      <a className="link" href="/admin/connections/provider/add/">
-        Add a provider
-      </a>
+      No model is set up, so {subject} pinned output. <ConnectModelLink />
     </span>
   );
 }

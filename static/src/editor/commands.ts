@@ -8,7 +8,7 @@ import { snap, type Point } from "../canvas/geometry";
 import { boxesOf } from "../canvas/survey";
 import * as edits from "../document/edits";
 import { withFreeIds } from "../document/fragment";
-import { asMap, asText, graphHolding, withKey, type JsonMap } from "../document/model";
+import { graphHolding, withKey, type JsonMap } from "../document/model";
 import { isNoteId, newNote, removeNotes, writeNote, type Note } from "../document/notes";
 import { checkNewId, renameNodes } from "../document/rename";
 import type { Catalogue } from "../document/routes";
@@ -96,19 +96,6 @@ export class Commands implements CanvasEdits {
     );
   }
 
-  setWorkflowField(key: string, value: unknown): void {
-    this.editor.edit((document) => edits.setField(document, key, value), `workflow ${key}`);
-  }
-
-  setNodeField(id: string, key: string, value: unknown): void {
-    this.editor.edit((document) => {
-      // Choosing one of the server's tools in a form permits it, as adding it from the picker does.
-      const tool = key === "input" ? asText(asMap(value).tool) : "";
-      if (this.catalogue.tools.some(({ name }) => name === tool)) edits.permitTool(document, tool);
-      edits.setNodeField(document, id, key, value);
-    }, `node ${id} ${key}`);
-  }
-
   /** Whatever refers to the node follows it. Throws if the id is not valid or not free. */
   rename(id: string, newId: string, label?: string): void {
     if (id !== newId) checkNewId(this.editor.state.document, newId);
@@ -124,10 +111,6 @@ export class Commands implements CanvasEdits {
   /** Of the workflow, or of the body that holds the node. */
   makeStart(id: string): void {
     this.editGraph((document) => edits.setField(graphHolding(document, id) ?? {}, "start", id));
-  }
-
-  unpin(id: string): void {
-    this.editor.edit((document) => edits.setField(asMap(document.pins), id, undefined));
   }
 
   /** Cards that were placed automatically are fixed where they stand, so that an edit moves nothing else. */

@@ -1,7 +1,7 @@
 import { drawCard, type Card } from "../../canvas/cards";
 import type { Spot } from "../../canvas/controls";
 import { linkId, originOf, type Diagram } from "../../canvas/diagram";
-import { CARD_WIDTH, COLUMN, FRAME_PADDING, type Point } from "../../canvas/geometry";
+import { CARD_WIDTH, COLUMN, framed, type Point } from "../../canvas/geometry";
 import { after, freePlace, shoved } from "../../canvas/places";
 import { cardsIn } from "../../canvas/survey";
 import * as edits from "../../document/edits";
@@ -29,7 +29,7 @@ export function addAt(document: JsonMap, diagram: Diagram, catalogue: Catalogue,
   const [source, target] = [diagram.cards.get(spot.from ?? ""), diagram.cards.get(spot.to ?? "")];
   const { parent } = source ?? target ?? spot;
   const card = { ...drawCard(document, node, [], catalogue), parent };
-  if (card.isFrame) card.width += 2 * FRAME_PADDING;
+  if (card.isFrame) Object.assign(card, framed(card, card));
   const others = cardsIn(diagram, parent).map((other) => ({ ...other }));
   const wish = spot.at ?? wishOf(diagram, spot, source, target) ?? originOf(diagram, parent);
   if (target && target.x >= (source?.x ?? target.x)) makeRoom(diagram, others, spot, wish.x + card.width);

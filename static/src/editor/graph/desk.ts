@@ -1,6 +1,6 @@
 // What the canvas's tools work with.
 
-import { useCallback, useMemo, useState } from "react";
+import { useCallback, useEffect, useMemo, useState } from "react";
 import { useLocation } from "wouter";
 import { useCatalogue } from "../../api/catalogue";
 import type { Spot } from "../../canvas/controls";
@@ -27,6 +27,12 @@ export function useDesk() {
   const { selection, select } = useSelection();
   const [prompt, ask] = useState<Prompt>();
   const cards = cardsOf(diagram, selection);
+  // An undo or someone else's edit may take away what is selected.
+  useEffect(() => {
+    const nodes = session.attention.getState().selection;
+    const { cards } = drawDiagram(session.editor.state.document, catalogue);
+    if (!nodes.every((id) => cards.has(id))) session.attend({ selection: nodes.filter((id) => cards.has(id)) });
+  }, [session, document, catalogue]);
   return {
     ...{ session, document, diagram, selection, select, prompt, ask, cards },
     /** The selected card, if nothing else is selected. */
@@ -50,7 +56,7 @@ function useSelection() {
   const select = useCallback(
     (ids: string[]) => {
       const { cards } = drawDiagram(session.editor.state.document, catalogue);
-      session.select(...ids.filter((id) => cards.has(id)));
+      session.attend({ selection: ids.filter((id) => cards.has(id)), opened: undefined, lit: [] });
       setOthers({ beside: session.attention.getState().selection, ids: ids.filter((id) => !cards.has(id)) });
     },
     [session, catalogue],

@@ -35,6 +35,6 @@ function reachOfFocus(): Reach {
   const isIn = (selector: string) => !!document.activeElement?.closest(selector);
   if (document.querySelector("[role=menu]") || isIn("[role=dialog]")) return "dialogs";
   if (isIn("input, textarea, select, [contenteditable]")) return "fields";
-  if (isIn(".nokey:not(.react-flow *)")) return "panels";
+  if (isIn(".nokey:not(.react-flow *)") || document.querySelector("[inert] .react-flow")) return "panels";
   return isIn("button, a, summary") ? "controls" : "canvas";
 }
