@@ -66,6 +66,7 @@ def test_the_picker_draws_few_of_2000_tools_and_adding_one_permits_it(cluster, p
         {"name": f"big/tool_{number}", "description": f"Does job {number}.", "outcomes": []} for number in range(2000)
     ]
     page.route("**/api/v1/tools*", lambda route: route.fulfill(json={"items": tools, "next": None}))
+    page.route("**/api/v1/tools/*", lambda route: route.fulfill(json=tools[-1]))
     open_canvas(page, cluster, "with-tool", sets("first"))
     card(page, "first").click()
     press(page, "Add node")
@@ -203,7 +204,7 @@ def test_the_path_of_a_problem_is_lit_until_the_canvas_is_clicked(cluster, page)
     expect(track(page, "think", "final", "post")).to_have_attribute("data-lit", "true")
     expect(page.locator(".card[data-lit]")).to_have_count(2)
     page.mouse.click(400, 750)
-    expect(page.locator("[data-lit]")).to_have_count(0)
+    expect(page.locator(".canvas [data-lit]")).to_have_count(0)
 
 
 def test_a_viewer_can_select_and_find_but_change_nothing(cluster, open_page):

@@ -103,10 +103,8 @@ def test_with_no_model_the_example_runs_on_pins_and_books_the_arguments_as_edite
 
         card(page, "propose").click()
         expect(page.get_by_role("region", name="Pinned output")).to_contain_text("The first free time is")
-        page.get_by_role("link", name="Add a provider").click()
-        expect(page).to_have_url(f"{cluster.url}/admin/connections/provider/add/")
-        page.get_by_role("link", name="OpenAI-compatible").click()
-        expect(page.get_by_label("Name").first).to_be_visible()
+        press(page, "Add a provider")
+        expect(page.get_by_role("dialog")).to_be_visible()
 
 
 def test_the_canvas_catches_up_after_a_reload_and_after_a_server_restart(cluster, page, expected_errors):
