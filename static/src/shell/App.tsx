@@ -1,8 +1,9 @@
 import { Bug } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, useEffect, useRef } from "react";
 import { ErrorBoundary, getErrorMessage, type FallbackProps } from "react-error-boundary";
 import { Toaster } from "sonner";
 import { Route, Switch, useLocation } from "wouter";
+import { useMe } from "../api/catalogue";
 import { EditorPage } from "../editor/EditorPage";
 import { HomePage } from "../home/HomePage";
 import { InboxPage } from "../inbox/InboxPage";
@@ -21,6 +22,7 @@ const VersionsPage = lazy(() => import("../versions/VersionsPage"));
 
 export function App() {
   const [path] = useLocation();
+  useLandingInInbox();
   return (
     <div className="shell">
       <Navigation />
@@ -45,9 +47,20 @@ export function App() {
           </Suspense>
         </ErrorBoundary>
       </main>
-      <Toaster theme={useTheme()} position="bottom-left" offset={{ left: 72, bottom: 68 }} />
+      <Toaster theme={useTheme()} position="bottom-left" offset={{ left: "var(--toast-left, 72px)", bottom: 68 }} />
     </div>
   );
+}
+
+/** An approver comes to answer. Only the first page is changed, so the link to the workflows still works. */
+function useLandingInInbox(): void {
+  const [path, navigate] = useLocation();
+  const role = useMe().data?.role;
+  const isLanding = useRef(true);
+  useEffect(() => {
+    if (isLanding.current && path === "/" && role === "approver") navigate("/inbox", { replace: true });
+    if (role || path !== "/") isLanding.current = false;
+  }, [path, role, navigate]);
 }
 
 function Crashed({ error }: FallbackProps) {
