@@ -12,7 +12,7 @@ from providers.tools.hosting import Hosting
 from providers.tools.policies import governed
 from providers.tools.source import Extras, Source, ToolError
 from runtime.errors import CallError
-from runtime.language.data import JsonObject
+from runtime.language.data import Json, JsonObject
 from runtime.ports import ToolContext, ToolInfo, ToolResult
 
 FRESH_SECONDS = 300
@@ -90,7 +90,8 @@ class Toolset:
             self._current.report("toolsets", self.name, error)
 
     def _redacted(self, tool: ToolInfo) -> ToolInfo:
-        redactor, told = self._current.redactor, [tool.description, tool.input_schema, tool.output_schema]
+        redactor = self._current.redactor
+        told: Json = [tool.description, tool.input_schema, tool.output_schema]
         # Copied only if need be, since the tools of a large API share most of their schemas.
         description, takes, gives = redactor.value(told) if redactor.finds_any_in(told) else told
         return replace(tool, description=description, input_schema=takes, output_schema=gives)

@@ -73,7 +73,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
 def test_an_export_loads_as_the_same_configuration(tmp_path):
     config = load_config(written(tmp_path / "a", FILES))
 
-    assert load_config(written(tmp_path / "b", dump_config(config))) == config
+    assert load_config(written(tmp_path / "b", dump_config(config))).model_dump() == config.model_dump()
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,14 @@ async def test_each_value_has_one_session_of_its_own(tools, server):
     assert server.users["1"] == {"catalogue"}
 
 
+async def test_a_resource_is_read_as_the_runs_user(tools):
+    reference = {"source": "crm", "uri": "notes://mine"}
+
+    result = await tools.call("std/read_resource", reference, caller(resources=["notes://mine"], user="ann"))
+
+    assert result.output["text"] == "ann"
+
+
 @pytest.mark.parametrize("user", [None, "", "ann ", "ann\r\nX-Admin: yes", {"name": "ann"}])
 async def test_nothing_is_sent_without_a_usable_value(tools, server, user):
     error = await failure(whoami(tools, user))
