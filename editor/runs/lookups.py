@@ -1,6 +1,6 @@
 """Finding runs, and showing them."""
 
-from typing import TypeVar
+from typing import Literal, TypeVar
 from uuid import UUID
 
 from django.db.models import F, QuerySet
@@ -11,7 +11,6 @@ from editor.deployments.models import Deployment
 from editor.problems import not_found
 from editor.runs.models import Run
 from editor.runs.shapes import RunOut, RunSummaryOut
-from editor.workflows.lookups import find_workflow
 from runtime.language.data import JsonObject
 
 Shown = TypeVar("Shown", bound=RunSummaryOut)
@@ -29,15 +28,6 @@ def named_runs(runs: QuerySet[Run], *also: str) -> QuerySet[Run]:
     """With what `show_run` needs, and without the big columns."""
     names = {"workflow_name": F("workflow__name"), "number": F("version__number"), "deployed_as": F("deployment__name")}
     return runs.only("status", "summary", "forked_from", "created_at", "ended_at", *also).annotate(**names)
-
-
-def search_runs(actor: Actor, workflow: str | None, deployment: str | None, status: str | None) -> QuerySet[Run]:
-    runs = named_runs(visible_runs(actor))
-    if workflow:
-        runs = runs.filter(workflow=find_workflow(actor, workflow))
-    if deployment:
-        runs = runs.filter(deployment=deployment_id(actor, deployment))
-    return runs.filter(status=status) if status else runs
 
 
 def deployment_id(actor: Actor, name: str) -> int:
@@ -64,8 +54,8 @@ def can_see(actor: Actor, run_id: UUID) -> bool:
     return visible_runs(actor).filter(id=run_id).exists()
 
 
-def document_of(actor: Actor, run_id: UUID) -> JsonObject:
-    document = visible_runs(actor).filter(id=run_id).values_list("version__document", flat=True).first()
+def document_of(actor: Actor, run_id: UUID, part: Literal["document", "children"] = "document") -> JsonObject:
+    document = visible_runs(actor).filter(id=run_id).values_list(f"version__{part}", flat=True).first()
     if document is None:
         raise not_found("run", run_id)
     return dict(document)

@@ -8,6 +8,8 @@ from editor.fields import JsonTextField
 from editor.workflows.models import Version, Workflow
 
 FINAL_STATUSES = ("completed", "failed", "cancelled")
+# A run that simply completes never enters this index. SQLite matches a query to an OR, but not to an IN.
+_UNUSUAL = models.Q(status="waiting") | models.Q(status="failed") | models.Q(status="cancelled")
 
 
 class Run(WorkspaceRow):
@@ -35,6 +37,9 @@ class Run(WorkspaceRow):
     spent_output = models.BigIntegerField(db_default=0)
     spent_usd = models.FloatField(db_default=0)
     """The usage again, where the database can add it up."""
+    outcome = models.TextField(null=True)
+    search_text = models.TextField(db_default="")
+    """See `storage.words`."""
     output = JsonTextField(null=True)
     ended_at = models.DateTimeField(null=True)
 
@@ -58,6 +63,7 @@ class Run(WorkspaceRow):
             models.Index(fields=("workspace", "created_at", "id"), name="runs_by_time"),
             models.Index(fields=("workflow", "created_at", "id"), name="runs_of_workflow"),
             models.Index(fields=("deployment", "created_at", "id"), name="runs_of_deployment"),
+            models.Index(fields=("workspace", "status", "created_at", "id"), condition=_UNUSUAL, name="unusual_runs"),
             models.Index(fields=("wake_at",), condition=models.Q(wake_at__isnull=False), name="runs_to_wake"),
             models.Index(fields=("owner",), condition=models.Q(owner__isnull=False), name="runs_with_owner"),
             models.Index(

@@ -15,6 +15,7 @@ from editor.runs.models import FINAL_STATUSES, Blob, Mail, Run, Snapshot
 from editor.runs.storage.codec import as_json, encode_events, pack
 from editor.runs.storage.leases import NEW_LEASE
 from editor.runs.storage.reading import last_seq
+from editor.runs.storage.words import words_of
 from runtime.engine.journal import Commit, Fenced
 from runtime.engine.state import Event
 from runtime.language.data import Json, JsonObject
@@ -29,11 +30,13 @@ _APPEND_AS_OWNER = f"""
     {"" if settings.EMBEDDED else "FOR SHARE"}
 """
 _APPEND = "INSERT INTO runs_commit (run_id, seq, events) VALUES (%s, %s, %s)"
+_ADD_WORDS = "UPDATE runs_run SET search_text = search_text || %s WHERE id = %s"
 _UPDATE_RUN = f"""
     UPDATE runs_run SET
         status = %s, owner = %s, lease_until = CASE WHEN %s THEN {NEW_LEASE} END, wake_at = %s,
         summary = %s, output = %s, ended_at = %s, recoveries = CASE WHEN %s THEN 0 ELSE recoveries END,
-        spent_input = %s, spent_output = %s, spent_usd = %s, mail = mail - %s, nudges = 0, has_journal = true
+        spent_input = %s, spent_output = %s, spent_usd = %s, mail = mail - %s, nudges = 0, has_journal = true,
+        outcome = %s, search_text = search_text || %s
     WHERE id = %s AND version_id = %s AND coalesce(owner, '') = %s AND ended_at IS NULL
         AND {_NOT_CANCELLED} AND (%s OR mail = %s)
 """
@@ -105,6 +108,8 @@ def _update_run(claim: Claim, commit: Commit, is_progress: bool) -> bool:
         is_progress,
         *(commit.usage[key] for key in ("inputTokens", "outputTokens", "usd")),
         len(commit.consumed),
+        commit.events[-1]["outcome"].replace("\0", "") if commit.status == "completed" else None,
+        words_of(commit.events),
     )
     holder = claim.owner if claim.is_held else ""
     conditions = (claim.run_id, claim.version_id, holder, commit.knows_of_cancel, keeps, len(commit.consumed))
@@ -121,6 +126,7 @@ def append_events(run_id: str, events: list[Event]) -> None:
         encoded, blobs = encode_events(events[first : first + EVENTS_PER_ROW])
         sql(_APPEND, run_id, events[first]["seq"], encoded)
         _store_blobs(run_id, blobs)
+    sql(_ADD_WORDS, words_of(events), run_id)
 
 
 def _store_blobs(run_id: str, blobs: dict[str, str]) -> None:

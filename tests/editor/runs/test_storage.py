@@ -139,7 +139,7 @@ def test_another_workspace_finds_neither_the_run_nor_its_requests(run, outsider)
         with pytest.raises(Refusal, match="There is no"):
             attempt()
     assert not lookups.can_see(stranger, run.id)
-    assert not lookups.search_runs(stranger, None, None, None).exists()
+    assert not lookups.visible_runs(stranger).exists()
 
 
 def test_an_agent_cannot_reach_a_host_by_testing_a_draft(api_as):
