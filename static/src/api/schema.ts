@@ -1142,6 +1142,106 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/runs/{run_id}/children": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Run Children
+     * @description The workflows that this run may call, as it has them.
+     */
+    get: operations["editor_inspection_api_get_run_children"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs/{run_id}/state": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Run State
+     * @description The workflow's `state` just after the event `at`, by default the latest, as the steps of `scope` saw it.
+     */
+    get: operations["editor_inspection_api_get_run_state"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs/{run_id}/changes": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get State Changes
+     * @description What a `step.finished` or an `items.merged` did to the state.
+     */
+    get: operations["editor_inspection_api_get_state_changes"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/runs/{run_id}/prompt": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Prompt
+     * @description What a model was sent by a `call.started`.
+     */
+    get: operations["editor_inspection_api_get_prompt"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/deployments/{name}/dashboard": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Dashboard
+     * @description Runs, failures, latency, waiting for people and cost, over the last 1, 7, 30 or 90 days.
+     */
+    get: operations["editor_inspection_api_get_dashboard"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/runs/{run_id}/fork": {
     parameters: {
       query?: never;
@@ -2031,6 +2131,7 @@ export interface components {
       /**
        * Context
        * @description Facts for the workflow. The server sets `user`.
+       * @example {}
        */
       context?: {
         [key: string]: unknown;
@@ -2038,6 +2139,7 @@ export interface components {
       /**
        * Callbackurl
        * @description Gets a signed POST when the run has ended.
+       * @example null
        */
       callbackUrl?: string | null;
     };
@@ -2058,6 +2160,7 @@ export interface components {
       /**
        * Context
        * @description Facts for the workflow. The server sets `user`.
+       * @example {}
        */
       context?: {
         [key: string]: unknown;
@@ -2065,6 +2168,7 @@ export interface components {
       /**
        * Callbackurl
        * @description Gets a signed POST when the run has ended.
+       * @example null
        */
       callbackUrl?: string | null;
       /**
@@ -3381,12 +3485,24 @@ export interface components {
     };
     /** PromptOut */
     PromptOut: {
-      /** Name */
-      name: string;
-      /** Description */
-      description: string;
-      /** Arguments */
-      arguments: components["schemas"]["PromptArgument"][];
+      /** Role */
+      role: string;
+      /**
+       * System
+       * @description With the reply schema's instructions, as the model got them.
+       */
+      system: string | null;
+      /** Messages */
+      messages: {
+        [key: string]: unknown;
+      }[];
+      /**
+       * Historylength
+       * @description How many of the messages came from the node's `history`.
+       */
+      historyLength: number;
+      /** Tools */
+      tools: string[];
     };
     /** Page[ProviderTypeOut] */
     Page_ProviderTypeOut_: {
@@ -3521,6 +3637,33 @@ export interface components {
        */
       signalId?: string | null;
     };
+    /** RunFilterIn */
+    RunFilterIn: {
+      /** Workflow */
+      workflow?: string | null;
+      /** Deployment */
+      deployment?: string | null;
+      /** Status */
+      status?: ("queued" | "running" | "waiting" | "completed" | "failed" | "cancelled") | null;
+      /** Outcome */
+      outcome?: string | null;
+      /**
+       * Since
+       * @description Only runs started at or after this moment.
+       */
+      since?: string | null;
+      /**
+       * Until
+       * @description Only runs started before this moment.
+       */
+      until?: string | null;
+      /**
+       * Q
+       * @description Words of the input, output, outcome or error, or a run's id.
+       * @default
+       */
+      q?: string;
+    };
     /** Page[RunSummaryOut] */
     Page_RunSummaryOut_: {
       /** Items */
@@ -3561,6 +3704,94 @@ export interface components {
       createdAt: string;
       /** Endedat */
       endedAt: string | null;
+    };
+    /** ChildrenOut */
+    ChildrenOut: {
+      /**
+       * Documents
+       * @description By name.
+       */
+      documents: {
+        [key: string]: {
+          [key: string]: unknown;
+        };
+      };
+    };
+    /** StateOut */
+    StateOut: {
+      /** At */
+      at: number;
+      /**
+       * Scope
+       * @description Whose state this is: 1 for the run, or the id of a map item or a child.
+       */
+      scope: number;
+      /** State */
+      state: {
+        [key: string]: unknown;
+      };
+    };
+    /** ChangeOut */
+    ChangeOut: {
+      /** Key */
+      key: string;
+      /** Reducer */
+      reducer: string;
+      /** Before */
+      before: unknown;
+      /** After */
+      after: unknown;
+    };
+    /** ChangesOut */
+    ChangesOut: {
+      /** Changes */
+      changes: components["schemas"]["ChangeOut"][];
+    };
+    /** DashboardOut */
+    DashboardOut: {
+      /** Periodseconds */
+      periodSeconds: number;
+      total: components["schemas"]["PeriodOut"];
+      /** Periods */
+      periods: components["schemas"]["PeriodOut"][];
+    };
+    /** PeriodOut */
+    PeriodOut: {
+      /** Inputtokens */
+      inputTokens: number;
+      /** Outputtokens */
+      outputTokens: number;
+      /** Usd */
+      usd: number;
+      /**
+       * Start
+       * Format: date-time
+       */
+      start: string;
+      /** Runs */
+      runs: number;
+      /** Completed */
+      completed: number;
+      /** Failed */
+      failed: number;
+      /** Cancelled */
+      cancelled: number;
+      /** @description From start to end, of the runs that completed. */
+      latency: components["schemas"]["SpreadOut"];
+      /** @description From the opening of each request to its close, or until now. */
+      waiting: components["schemas"]["SpreadOut"];
+    };
+    /**
+     * SpreadOut
+     * @description In seconds.
+     */
+    SpreadOut: {
+      /** Count */
+      count: number;
+      /** Median */
+      median: number | null;
+      /** P95 */
+      p95: number | null;
     };
     /** ForkIn */
     ForkIn: {
@@ -6570,6 +6801,13 @@ export interface operations {
         workflow?: string | null;
         deployment?: string | null;
         status?: ("queued" | "running" | "waiting" | "completed" | "failed" | "cancelled") | null;
+        outcome?: string | null;
+        /** @description Only runs started at or after this moment. */
+        since?: string | null;
+        /** @description Only runs started before this moment. */
+        until?: string | null;
+        /** @description Words of the input, output, outcome or error, or a run's id. */
+        q?: string;
         cursor?: string | null;
       };
       header?: never;
@@ -6585,6 +6823,174 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["Page_RunSummaryOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inspection_api_get_run_children: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ChildrenOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inspection_api_get_run_state: {
+    parameters: {
+      query?: {
+        at?: number | null;
+        scope?: number;
+      };
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["StateOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inspection_api_get_state_changes: {
+    parameters: {
+      query: {
+        /** @description The seq of an event. */
+        at: number;
+      };
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ChangesOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inspection_api_get_prompt: {
+    parameters: {
+      query: {
+        /** @description The seq of an event. */
+        at: number;
+      };
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["PromptOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_inspection_api_get_dashboard: {
+    parameters: {
+      query?: {
+        span?: "day" | "week" | "month" | "quarter";
+        /** @description Minutes east of UTC. */
+        utcOffset?: number;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["DashboardOut"];
         };
       };
       /** @description Refused */
