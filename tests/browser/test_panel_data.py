@@ -40,7 +40,7 @@ def test_an_expression_completes_from_types_then_from_data_and_previews_its_valu
     page.keyboard.type("s")
     expect(group(page, "Preview of Value")).to_contain_text('Did you mean "colour"?')
     page.keyboard.press("Escape")
-    expect(column(page, "Upstream")).to_be_hidden()
+    expect(page.get_by_role("button", name="Expand panel")).to_be_visible()
 
 
 def test_an_unfinished_node_gets_its_data_and_an_output_is_written_from_its_type(cluster, page):

@@ -55,7 +55,9 @@ export default function CodeEditor({ ref, label, language, text, placeholder = "
   }, []);
 
   useEffect(() => {
-    view.current?.dispatch({ effects: NAME.reconfigure(EditorView.contentAttributes.of({ "aria-label": label })) });
+    view.current?.dispatch({
+      effects: NAME.reconfigure(EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" })),
+    });
   }, [label]);
 
   // Before the next key can be pressed, or the text that is followed would already be old.

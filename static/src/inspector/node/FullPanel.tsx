@@ -31,8 +31,11 @@ export default function FullPanel({ header, trial, earlier, settings, onClose, .
   function closeOnEscape(event: KeyboardEvent) {
     const target = event.target as HTMLElement;
     // Menus and dialogs are drawn elsewhere, in Python the key frees Tab, and an edited output is not saved yet.
-    const isOurs = event.currentTarget.contains(target) && !target.closest("[data-language=python], .pin-editor");
-    if (event.key === "Escape" && isOurs && !event.defaultPrevented) onClose();
+    const isOurs = event.currentTarget.contains(target) && !target.closest(".code[data-language=python], .pin-editor");
+    if (event.key !== "Escape" || !isOurs || event.defaultPrevented) return;
+    // Or the canvas, uncovered by now, would take it too and drop the selection.
+    event.stopPropagation();
+    onClose();
   }
 
   return (
