@@ -6,13 +6,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from editor.accounts.actors import Actor
-from editor.inbox import history, rows, rules
-from editor.inbox.lookups import find_request
+from editor.deployments.validation import require_unblocked
+from editor.inbox import history, locking, rows, rules
 from editor.inbox.models import Request
-from editor.problems import Refusal, not_found
+from editor.problems import Refusal
 from editor.runs import mailbox
 from editor.runs.models import Run
-from editor.runs.services import require_unblocked_run
 from runtime.engine.answers import InvalidAnswer, accept_answer, arguments_now, tally
 from runtime.engine.mail import answer_mail
 from runtime.language.data import JsonObject, same_json
@@ -20,18 +19,14 @@ from runtime.language.data import JsonObject, same_json
 
 @transaction.atomic
 def answer_request(actor: Actor, request_id: UUID, given: JsonObject) -> Request:
-    # The run's lock comes first everywhere. It keeps the run from letting go or ending while this is posted.
-    of_request = Request.objects.visible_to(actor).filter(id=request_id).values("run_id")
-    run = mailbox.locked(Run.objects.filter(id__in=of_request))
-    if run is None:
-        raise not_found("request", request_id)
-    request = find_request(actor, request_id, lock=True)
+    run, request = locking.lock(actor, request_id)
     rules.require_entitled(actor, request)
     rules.require_open(request)
     answer = _accepted(actor, request, given)
     _require_wanted(run, request, answer)
-    if request.kind != "notice" and not run.has_ended:
-        require_unblocked_run(run.id, "Your answer was not recorded, and the request stays open.")
+    if request.kind != "notice" and run.rollout_id and not run.has_ended:
+        consequence = "Your answer was not recorded, and the request stays open."
+        require_unblocked(run.workspace_id, str(run.rollout_id), vars(run)["config_revision"], consequence)
     _record(run, request, answer)
     return request
 
@@ -60,10 +55,10 @@ def _record(run: Run, request: Request, answer: JsonObject) -> None:
     request.approved_by = [approval["by"] for approval in request.approvals]
     request.revision += not same_json(standing, arguments_now(request.asked, request.approvals))
     if request.answer:
-        request.status, request.closed_at, request.notify_at = Request.Status.ANSWERED, timezone.now(), None
+        request.status, request.closed_at, request.notify_at = Request.Status.ANSWERED.value, timezone.now(), None
         if request.kind != "notice" and not run.has_ended:
             mailbox.post(run, answer_mail(request.step, request.seq, request.answer))
-    request.save(update_fields=["approvals", "approved_by", "revision", "answer", "status", "closed_at", "notify_at"])
+    locking.save_answer(request)
     said = {key: answer[key] for key in ("by", "comment", "arguments", "value") if key in answer}
     history.record(request, answer["decision"], final=request.answer is not None, **said)
     rows.announce(request.workspace_id)
