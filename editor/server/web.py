@@ -7,6 +7,7 @@ from daphne.server import Server, twisted_loop
 from editor import live
 from editor.asgi import application
 from editor.runs.waiting import relay_resting_runs
+from editor.server.bodies import bound_bodies
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -19,6 +20,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve_web(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Until SIGINT or SIGTERM."""
+    bound_bodies()
     live.publish_on(twisted_loop)
     relay: asyncio.Task[None] = twisted_loop.create_task(relay_resting_runs())
     twisted_loop.call_soon(on_ready)

@@ -1,6 +1,7 @@
 """Runs, the inbox and live events, through the API of a real server in each mode."""
 
 import json
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -333,3 +334,12 @@ def test_sockets_need_a_token_or_a_session_from_flowyards_own_pages(server):
     ):
         with pytest.raises(InvalidStatus):
             server.socket("/ws/inbox", **headers)
+
+
+def test_a_huge_body_is_refused_without_being_taken_in(server):
+    with socket.create_connection(("127.0.0.1", server.cluster.port)) as stranger:
+        stranger.sendall(b"POST /api/v1/files HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000000\r\n\r\n")
+        assert stranger.recv(12) == b"HTTP/1.1 413"
+
+    for body in (bytes(40 * 2**20), iter([bytes(2**20)] * 40)):
+        assert server.api.post("/workflows", content=body).json()["code"] == "too-large"
