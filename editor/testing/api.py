@@ -9,7 +9,7 @@ from editor.paging import Page, paginate
 from editor.testing import cases, from_runs
 from editor.testing.models import StoredCase
 from editor.testing.running import run_cases
-from editor.testing.shapes import CaseOut, CasesIn, ResultsOut, RunAsCaseIn, SavedCaseOut
+from editor.testing.shapes import CaseOut, CaseResultsOut, CasesIn, RunAsCaseIn, SavedCaseOut
 from editor.versions.publishing import freeze
 from editor.workflows.lookups import find_workflow
 from runtime.language.yaml_text import dump_yaml
@@ -38,8 +38,8 @@ def export_cases(request: ApiRequest, name: str) -> HttpResponse:
     )
 
 
-@router.post("/workflows/{name}/tests/results", response=ResultsOut)
-def run_tests(request: ApiRequest, name: str) -> ResultsOut:
+@router.post("/workflows/{name}/tests/results", response=CaseResultsOut)
+def run_tests(request: ApiRequest, name: str) -> CaseResultsOut:
     """Runs them on the draft, without its pins."""
     request.actor.require(Role.EDITOR)
     return run_cases(freeze(find_workflow(request.actor, name), or_drafts=True))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from editor.connections.catalogue import known_tools
 from editor.testing.cases import as_written
-from editor.testing.shapes import ResultOut, ResultsOut
+from editor.testing.shapes import CaseResultOut, CaseResultsOut
 from editor.workflows.models import Version
 from runtime.engine.plan import Plan
 from runtime.language.data import JsonObject
@@ -18,7 +18,7 @@ from runtime.testing.judging import judge
 from runtime.testing.playing import Played
 
 
-def run_cases(version: Version) -> ResultsOut:
+def run_cases(version: Version) -> CaseResultsOut:
     """Those of its workflow, on a version that need not be stored."""
     stored = list(version.workflow.cases.order_by("id"))
     plan = Plan(to_workflow(version.document), {name: to_workflow(child) for name, child in version.children.items()})
@@ -26,14 +26,16 @@ def run_cases(version: Version) -> ResultsOut:
     for each in stored:
         case = Case.model_validate(as_written(each))
         failures, played = play_case(plan, case, tools)
-        actual = _actual(plan, played) if played else None
+        actual = _actual(case, played) if played else None
         expected = each.case.get("expect", {})
         results.append(
-            ResultOut(id=each.pk, name=each.name, failures=failures, input=case.input, expected=expected, actual=actual)
+            CaseResultOut(
+                id=each.pk, name=each.name, failures=failures, input=case.input, expected=expected, actual=actual
+            )
         )
-    reached = Counter(node for result in results if result.actual for node in result.actual["visits"])
+    reached = Counter(node for result in results if result.actual for node in result.actual["routes"])
     coverage = {node: reached[node] for node in plan.root.nodes}
-    return ResultsOut(failed=sum(bool(result.failures) for result in results), results=results, coverage=coverage)
+    return CaseResultsOut(failed=sum(bool(result.failures) for result in results), results=results, coverage=coverage)
 
 
 def play_case(plan: Plan, case: Case, tools: Mapping[str, ToolInfo]) -> tuple[list[str], Played | None]:
@@ -60,7 +62,10 @@ class _Listed:
         return await self.std.call(name, arguments, caller)
 
 
-def _actual(plan: Plan, played: Played) -> JsonObject:
-    started = {event["node"] for event in played.events if event["type"] == "step.started"}
-    visits = {node: played.visits(node) for node in plan.root.nodes if node in started}
-    return {key: getattr(played, key) for key in ("status", "outcome", "output", "error")} | {"visits": visits}
+def _actual(case: Case, played: Played) -> JsonObject:
+    routes = played.routes()
+    return {key: getattr(played, key) for key in ("status", "outcome", "output", "error")} | {
+        "visits": {node: count for node in [*routes, *case.expect.visits] if (count := played.visits(node))},
+        "inputs": {node: played.inputs(node) for node in case.expect.inputs},
+        "routes": routes,
+    }

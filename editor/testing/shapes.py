@@ -27,16 +27,18 @@ class SavedCaseOut(CaseOut):
     notes: list[str] = Field(description="What of the run is left out of `expect`, since a test does not reproduce it.")
 
 
-class ResultOut(Out):
+class CaseResultOut(Out):
     id: int
     name: str
     failures: list[str] = Field(description="Empty if it passed.")
     input: Any
     expected: JsonObject
-    actual: JsonObject | None = Field(description="`status`, `outcome`, `output`, `error` and `visits`, if it ran.")
+    actual: JsonObject | None = Field(
+        description="If it ran: what `expect` can name, and the `routes` that each node took."
+    )
 
 
-class ResultsOut(Out):
+class CaseResultsOut(Out):
     failed: int
-    results: list[ResultOut]
+    results: list[CaseResultOut]
     coverage: dict[str, int] = Field(description="For each node of the draft, how many cases reached it.")

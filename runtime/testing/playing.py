@@ -29,21 +29,35 @@ class Played:
 
     def inputs(self, node: str) -> list[Json]:
         """Of each step of that node. A child's node counts only if the workflow itself ran none of that id."""
+        own, in_children = ([each.get("input") for each in side if each["node"] == node] for side in self._starts())
+        return own or in_children
+
+    def visits(self, node: str) -> int:
+        return len(self.inputs(node))
+
+    def routes(self) -> dict[str, list[str]]:
+        """For each of the workflow's own nodes that started, the routes that it took."""
+        own = {each["step"]: each["node"] for each in self._starts()[0]}
+        taken: dict[str, set[str]] = {node: set() for node in own.values()}
+        for event in self.events:
+            if event["type"] in ("step.finished", "step.failed") and event["step"] in own and event.get("route"):
+                taken[event["node"]].add(event["route"])
+        return {node: sorted(routes) for node, routes in taken.items()}
+
+    def _starts(self) -> tuple[list[Event], list[Event]]:
+        """The workflow's own, and its children's."""
         own_scopes = {ROOT}
         step_scopes: dict[int, int] = {}
-        own: list[Json] = []
-        in_children: list[Json] = []
+        own: list[Event] = []
+        in_children: list[Event] = []
         for event in self.events:
             if event["type"] == "scope.opened" and "workflow" not in event and step_scopes[event["step"]] in own_scopes:
                 own_scopes.add(event["scope"])
             elif event["type"] == "step.started":
                 step_scopes[event["step"]] = event["scope"]
-                if event["node"] == node and "parent" not in event:
-                    (own if event["scope"] in own_scopes else in_children).append(event.get("input"))
-        return own or in_children
-
-    def visits(self, node: str) -> int:
-        return len(self.inputs(node))
+                if "parent" not in event:
+                    (own if event["scope"] in own_scopes else in_children).append(event)
+        return own, in_children
 
 
 async def play(plan: Plan, case: Case, outside: Outside | None = None) -> Played:

@@ -1,8 +1,11 @@
+from collections import Counter
+
 import pytest
 from django.test import Client
 
 from editor.accounts.models import Token
 from editor.paging import paginate
+from editor.shapes import In, Out
 from editor.workflows.services import add_workflow
 from tests.support.documents import document, refusal
 
@@ -87,3 +90,13 @@ def test_rows_that_tie_on_the_first_key_are_neither_lost_nor_repeated(api):
 @pytest.mark.parametrize("cursor", ["!", "e30", "WyJhIiwiYiJd", "é"])
 def test_a_made_up_cursor_is_refused(api, cursor):
     assert refusal(api.get(f"/workflows?cursor={cursor}")) == (422, "invalid-cursor")
+
+
+def test_no_two_shapes_share_a_name_which_openapi_would_describe_as_one(api):
+    api.get("/openapi.json")
+
+    def shapes_below(base):
+        return {shape for child in base.__subclasses__() for shape in (child, *shapes_below(child))}
+
+    names = Counter(shape.__name__ for shape in shapes_below(In) | shapes_below(Out) if "[" not in shape.__name__)
+    assert [name for name, count in names.items() if count > 1] == []

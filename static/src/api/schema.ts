@@ -3982,28 +3982,44 @@ export interface components {
        */
       source: string;
     };
-    /** ResultOut */
-    ResultOut: {
+    /** CaseResultOut */
+    CaseResultOut: {
+      /** Id */
+      id: number;
+      /** Name */
+      name: string;
       /**
-       * Id
-       * Format: uuid
+       * Failures
+       * @description Empty if it passed.
        */
-      id: string;
+      failures: string[];
+      /** Input */
+      input: unknown;
+      /** Expected */
+      expected: {
+        [key: string]: unknown;
+      };
       /**
-       * Status
-       * @description The HTTP status that this answer would have had on its own.
+       * Actual
+       * @description If it ran: what `expect` can name, and the `routes` that each node took.
        */
-      status: number;
-      /** Code */
-      code: string | null;
-      /** Detail */
-      detail: string | null;
-      request: components["schemas"]["RequestOut"] | null;
+      actual: {
+        [key: string]: unknown;
+      } | null;
     };
-    /** ResultsOut */
-    ResultsOut: {
+    /** CaseResultsOut */
+    CaseResultsOut: {
+      /** Failed */
+      failed: number;
       /** Results */
-      results: components["schemas"]["ResultOut"][];
+      results: components["schemas"]["CaseResultOut"][];
+      /**
+       * Coverage
+       * @description For each node of the draft, how many cases reached it.
+       */
+      coverage: {
+        [key: string]: number;
+      };
     };
     /** SavedCaseOut */
     SavedCaseOut: {
@@ -4276,6 +4292,29 @@ export interface components {
       items: components["schemas"]["EntryOut"][];
       /** Next */
       next: string | null;
+    };
+    /** ResultOut */
+    ResultOut: {
+      /**
+       * Id
+       * Format: uuid
+       */
+      id: string;
+      /**
+       * Status
+       * @description The HTTP status that this answer would have had on its own.
+       */
+      status: number;
+      /** Code */
+      code: string | null;
+      /** Detail */
+      detail: string | null;
+      request: components["schemas"]["RequestOut"] | null;
+    };
+    /** ResultsOut */
+    ResultsOut: {
+      /** Results */
+      results: components["schemas"]["ResultOut"][];
     };
     /** AnswersIn */
     AnswersIn: {
@@ -7298,7 +7337,7 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          "application/json": components["schemas"]["ResultsOut"];
+          "application/json": components["schemas"]["CaseResultsOut"];
         };
       };
       /** @description Refused */

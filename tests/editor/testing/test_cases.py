@@ -28,6 +28,7 @@ def test_results_show_each_case_beside_its_expectation_and_which_nodes_were_reac
 
     assert (found["failed"], found["coverage"]) == (1, {"unused": 0, "done": 2})
     assert [(each["expected"]["output"], each["actual"]["output"]) for each in found["results"]] == [(1, 1), (3, 2)]
+    assert found["results"][0]["actual"]["routes"] == {"done": []}
 
 
 def test_a_case_is_replaced_by_name_rewritten_and_deleted(api):
