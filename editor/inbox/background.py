@@ -82,10 +82,10 @@ class _Journal:
 
     def following(self, step: Event) -> dict[str, list[str]]:
         """By route, the names of the nodes that come next."""
-        if "parent" in step:
-            return {}
         program = self._program(step)
-        node = program.nodes[step["node"]]
+        # A run that was moved to another version may have left the node behind.
+        if "parent" in step or (node := program.nodes.get(step["node"])) is None:
+            return {}
         routes = (route or "next" for route in program.edges[node.id])
         return {route: [_name(program, target) for target in program.targets(node, route)] for route in routes}
 

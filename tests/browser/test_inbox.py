@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.pages import axe_findings, box, create_workflow, press, request_card
 from tests.support.cluster import PASSWORD
 from tests.support.model_server import ModelServer, Reply
+from tests.support.web_server import Page, WebServer
 
 MARKUP = '<img src=x onerror="document.title=1"> **bold** {{ 1 + 1 }}'
 
@@ -105,17 +106,19 @@ def test_a_link_opens_an_approval_that_a_thumb_can_answer(cluster, phone):
 
 
 def test_a_forks_consent_shows_what_the_original_run_did(cluster, phone):
-    run = run_node(cluster, "forked", {"type": "approval", "input": {"title": "Again?"}}, ["approved", "declined"])
-    (request,) = cluster.api().get(f"/inbox?run={run}").json()["items"]
-    sent = {"method": "POST", "url": "https://example.com/pay", "output": "receipt-7", "at": request["createdAt"]}
-    call = {"kind": "consent", "tool": "POST https://example.com/pay", "arguments": {"n": 1}, "editable": False}
-    phone.route(f"**/v1/inbox/{request['id']}", lambda route: route.fulfill(json=request | call | {"original": [sent]}))
+    with WebServer(lambda _: Page({"receipt": "R-7"})) as shop:
+        call = {"method": "POST", "url": f"{shop.url}/pay", "body": {"invoice": "I-3"}}
+        run = run_node(cluster, "forked", {"type": "http", "input": call}, permissions={"hosts": [shop.host]})
+        events = cluster.api().get(f"/runs/{run}/events").json()["items"]
+        step = next(event["seq"] for event in events if event["type"] == "step.started")
+        fork = cluster.api().post(f"/runs/{run}/fork?wait=30", json={"step": step}).raise_for_status().json()["id"]
 
-    phone.goto(f"/inbox/{request['id']}")
-
-    expect(phone.get_by_role("region", name="What the original run did")).to_contain_text("receipt-7")
-    expect(phone.get_by_role("button", name="Edit")).to_have_count(0)
-    cluster.api().post(f"/runs/{run}/cancel").raise_for_status()
+        consent = tap(phone, "forked", "Tool consent")
+        expect(consent.get_by_role("region", name="What the original run did")).to_contain_text("I-3")
+        expect(phone.get_by_role("region", name="What led here")).to_contain_text("operator started forked")
+        expect(consent.get_by_role("button", name="Edit")).to_have_count(0)
+        press(consent, "Approve")
+        assert (output_of(cluster, fork, consent)["body"], len(shop.requests)) == ({"receipt": "R-7"}, 2)
 
 
 def test_a_write_in_doubt_can_be_marked_done_with_an_output(cluster, phone):
@@ -135,9 +138,10 @@ def test_a_write_in_doubt_can_be_marked_done_with_an_output(cluster, phone):
 
 @pytest.fixture
 def colleague(cluster, open_page):
+    """An approver, who lands in the inbox."""
     cluster.api("robin", "approver")
     page = open_page(cluster)
-    page.goto("/accounts/login/?next=/inbox")
+    page.goto("/accounts/login/")
     page.get_by_label("Username").fill("robin")
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Sign in")

@@ -20,7 +20,7 @@ export function Call({ tool, value, action, editor }: Props) {
         <code className="grow prose">{tool ?? "Arguments"}</code>
         {action}
       </h4>
-      {editor ? <div className="call-editor">{editor}</div> : <Data value={value ?? {}} unfolded />}
+      {editor ? <div className="call-editor">{editor}</div> : value != null && <Data value={value} unfolded />}
     </section>
   );
 }
