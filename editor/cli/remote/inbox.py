@@ -30,7 +30,13 @@ def list_requests(
     as_json: JsonFlag = False,
 ) -> None:
     """List open requests, oldest first."""
-    filters = {"run": run, "kind": kind, "workflow": workflow, "deployment": deployment, "assignee": assignee}
+    filters: JsonObject = {
+        "run": run,
+        "kind": kind,
+        "workflow": workflow,
+        "deployment": deployment,
+        "assignee": assignee,
+    }
     requests = Client().pages("/inbox", status="done" if done else "open", view=view, q=search, **filters)
     columns = ["id", "kind", "workflow", "title", "status" if done else "createdAt"]
     show_list(islice(requests, limit), columns, as_json=as_json)
