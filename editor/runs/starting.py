@@ -18,7 +18,7 @@ from editor.database import sql
 from editor.deployments.access import require_caller
 from editor.deployments.validation import require_unblocked
 from editor.problems import Refusal, not_found
-from editor.runs.lookups import find_run
+from editor.runs.lookups import can_see, find_run
 from editor.runs.mailbox import LOST_NUDGE_SECONDS
 from editor.runs.models import Callback, Run
 from editor.runs.plans import plan_for
@@ -72,6 +72,8 @@ class Origin:
     trigger: str
     user: str
     """Becomes `context.user`."""
+    invoker: str | None = None
+    """Whose `invoker` grants count, if not the actor's."""
 
 
 def start_deployed(
@@ -106,6 +108,8 @@ def deployed_target(actor: Actor, name: str) -> tuple[Target, Callable[[Target],
 
 def _run_with_key(actor: Actor, target: Target, key: str | None) -> RunOut | None:
     first = Run.objects.filter(deployment=target.deployment_id, idempotency_key=key).only("id").first()
+    if first and not can_see(actor, first.id):
+        raise Refusal(409, "key-taken", "Another caller has used this Idempotency-Key. Choose another.")
     return find_run(actor, first.id) if first else None
 
 
@@ -114,7 +118,8 @@ def start(
 ) -> RunOut | None:
     """None if the key was used before."""
     plan = plan_for(target.version_id, target.version_hash, target.pins)
-    require_holders(plan, actor.workspace_id, actor.username, target.author or actor.username)
+    invoker = (origin and origin.invoker) or actor.username
+    require_holders(plan, actor.workspace_id, invoker, target.author or actor.username)
     is_test, now = target.number is None, time.time()
     setup = _setup(plan, target, body, origin or Origin("test" if is_test else "api", actor.username))
     summary = {"outcome": None, "error": None, "usage": no_usage()}
@@ -126,7 +131,7 @@ def start(
     standing = {"id": run_id, "status": "queued", "test": is_test, "created_at": moment(now), "ended_at": None}
     run = RunOut.model_validate(standing | summary | shown)
     whose = (run_id.hex, actor.workspace_id, target.workflow_id, target.version_id, target.deployment_id)
-    terms = (target.rollout_id, target.is_limited, actor.username, key, as_json(setup))
+    terms = (target.rollout_id, target.is_limited, invoker, key, as_json(setup))
     state = (connection.ops.adapt_datetimefield_value(run.created_at), as_json(summary), now + LOST_NUDGE_SECONDS)
     with transaction.atomic() if body.callback_url else nullcontext():
         if not sql(_INSERT, *whose, *terms, *state).rowcount:

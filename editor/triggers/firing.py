@@ -1,6 +1,7 @@
 """What every trigger does in the end: start or signal a run, with the rights of the person who set it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from uuid import UUID, uuid4
 
 from editor.accounts.actors import Actor
@@ -13,6 +14,7 @@ from editor.runs.shapes import StartIn
 from editor.runs.starting import Origin, start_deployed
 from editor.triggers.deliveries import Outcome
 from editor.triggers.models import Trigger
+from editor.triggers.shapes import Hosted
 from runtime.errors import StepError
 from runtime.language.data import Json, JsonObject
 from runtime.language.values import compile_value
@@ -20,12 +22,13 @@ from runtime.language.values import compile_value
 UNAVAILABLE = 503
 
 
-def actor_of(trigger: Trigger) -> Actor:
+def actor_of(trigger: Trigger, member: Actor | None = None) -> Actor:
+    """`member` is signed in on its page. Where only the deployment's callers may be, they act for themselves."""
     actor = actor_for_member(trigger.workspace_id, trigger.set_by_id)
     if actor is None or not actor.has_role(Role.DEPLOYER):
         detail = "The person who set this trigger may no longer deploy. Someone who may has to save it again."
         raise Refusal(UNAVAILABLE, "trigger-orphaned", detail)
-    return actor
+    return member if member and trigger.deployment.callers and not trigger.settings.is_public else actor
 
 
 def require_enabled(trigger: Trigger) -> None:
@@ -53,30 +56,41 @@ def start_run(
     key: str | None = None,
     thread: str | None = None,
     run_id: UUID | None = None,
+    member: Actor | None = None,
 ) -> Outcome:
     """A `key` that this trigger has seen gives the first run."""
     run_id = run_id or uuid4()
     body = StartIn(input=given, context={"trigger": trigger.name} | ({"thread": thread} if thread else {}))
     key = key and f"trigger:{trigger.pk}:{key}"
-    try:
-        run = start_deployed(actor_of(trigger), trigger.deployment.name, run_id, body, key, Origin(trigger.kind, user))
-    except Refusal as refusal:
-        if refusal.status == 422:
-            raise
-        # Nothing is wrong with what was sent, so the sender should try again later.
-        raise Refusal(UNAVAILABLE, refusal.code, refusal.detail) from refusal
+    # Whoever uses a page is its invoker, and borrows no grants from the person who set it.
+    visitor = (member.username if member else user) if isinstance(trigger.settings, Hosted) else None
+    with _deferring(*(["grant-not-held"] if visitor else [])):
+        origin = Origin(trigger.kind, user, visitor)
+        run = start_deployed(actor_of(trigger, member), trigger.deployment.name, run_id, body, key, origin)
     return Outcome("started" if run.id == run_id else "duplicate", run.id)
 
 
-def signal_run(trigger: Trigger, run_id: UUID, name: str, payload: Json) -> Outcome | None:
+def signal_run(trigger: Trigger, run_id: UUID, name: str, payload: Json, member: Actor | None = None) -> Outcome | None:
     """None if the run has ended."""
     try:
-        send_signal(actor_of(trigger), run_id, name, payload, None)
+        with _deferring():
+            send_signal(actor_of(trigger, member), run_id, name, payload, None)
     except Refusal as refusal:
         if refusal.code != "run-ended":
             raise
         return None
     return Outcome("signalled", run_id)
+
+
+@contextmanager
+def _deferring(*final_codes: str) -> Iterator[None]:
+    """If nothing is wrong with what was sent, the sender should try again later."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.status == 422 or refusal.code in final_codes:
+            raise
+        raise Refusal(UNAVAILABLE, refusal.code, refusal.detail) from refusal
 
 
 def keep_files(trigger: Trigger, files: Iterable[Arrival]) -> None:

@@ -9,23 +9,18 @@ from django.conf import settings as django_settings
 from django.utils.timezone import now
 from pydantic import Field
 
-from editor import environment
 from editor.accounts.authentication import ApiRequest
 from editor.deployments.services import managed_deployment
 from editor.problems import Refusal
 from editor.shapes import Out
 from editor.triggers.deliveries import Status
-from editor.triggers.firing import actor_of, input_for
-from editor.triggers.hosted.conversing import listener_of
-from editor.triggers.keys import key_of, signing_secret_of
+from editor.triggers.keys import key_of
 from editor.triggers.mail.addresses import address_for
-from editor.triggers.mail.api import MAIL_IS_OFF
 from editor.triggers.models import Delivery, Trigger
-from editor.triggers.schedules.chore import schedule_event
+from editor.triggers.readiness import problem_of
 from editor.triggers.schedules.cron import firings, in_words
-from editor.triggers.shapes import Chat, Hosted, Mail, Schedule, Settings, Webhook
+from editor.triggers.shapes import Hosted, Schedule, Settings
 from runtime.engine.journal import Status as RunStatus
-from runtime.errors import StepError
 
 FIRINGS_SHOWN = 5
 
@@ -81,7 +76,7 @@ def show_trigger(request: ApiRequest, trigger: Trigger) -> TriggerOut:
         settings=settings,
         address=_address(request, trigger) if can_change or isinstance(settings, Hosted) else None,
         times=show_times(settings.cron, settings.time_zone) if isinstance(settings, Schedule) else None,
-        problem=_problem(trigger),
+        problem=problem_of(trigger),
         last_delivery=last and show_delivery(last),
         can_change=can_change,
         set_by=trigger.set_by.get_username(),
@@ -102,28 +97,3 @@ def _address(request: ApiRequest, trigger: Trigger) -> str | None:
         path = f"/{trigger.kind}/{key_of(trigger)}"
         return f"{django_settings.PUBLIC_URL}{path}" if django_settings.PUBLIC_URL else request.build_absolute_uri(path)
     return None
-
-
-def _problem(trigger: Trigger) -> str | None:
-    try:
-        actor_of(trigger)
-        _try_out(trigger)
-    except Refusal as refusal:
-        return refusal.detail
-    except StepError as error:
-        return f"{error.message}. Set the trigger's input, or change the workflow."
-    return MAIL_IS_OFF if isinstance(trigger.settings, Mail) and not environment.mail_domain() else None
-
-
-def _try_out(trigger: Trigger) -> None:
-    match settings := trigger.settings:
-        case Schedule():
-            trigger.plan.root.accept_input(input_for(trigger, schedule_event(settings, now()), {}))
-            return
-        case Webhook() if settings.signature:
-            signing_secret_of(trigger)
-        case Chat():
-            default = {} if listener_of(trigger.plan) else {"message": "Hello, how are you?"}
-            event = {"text": "Hello, how are you?", "attachments": []}
-            trigger.plan.root.accept_input(input_for(trigger, event, default))
-    key_of(trigger)

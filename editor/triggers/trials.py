@@ -1,5 +1,6 @@
 """The test button: a delivery made up here, which skips only the way in. Its run is real."""
 
+from dataclasses import replace
 from email.message import EmailMessage
 from functools import partial
 from uuid import uuid4
@@ -51,7 +52,8 @@ def _some_sender(settings: Mail) -> str:
 
 @transaction.atomic
 def try_trigger(actor: Actor, trigger: Trigger, sample: Json, headers: dict[str, str]) -> Delivery:
-    outcome = attempt(partial(_act, actor, trigger, {} if sample is None else sample, headers))
+    tester = replace(actor, scopes=())  # The scope that changes a trigger also tests it.
+    outcome = attempt(partial(_act, tester, trigger, {} if sample is None else sample, headers))
     return record(trigger, Source(actor.username, sample, is_test=True), outcome)
 
 
@@ -65,10 +67,10 @@ def _act(actor: Actor, trigger: Trigger, sample: Json, headers: dict[str, str]) 
                 trigger, input_for(trigger, schedule_event(settings, now()), {}), f"schedule:{trigger.name}"
             )
         case Form():
-            return start_run(trigger, sample, actor.username)
+            return start_run(trigger, sample, actor.username, member=actor)
         case Chat():
             sent = turns.MessageIn(key=uuid4(), thread=uuid4(), text=_checked(trigger, sample)["text"])
-            return turns.accept(Visit(trigger, settings, f"test:{actor.username}"[:150], True, "", ""), sent)
+            return turns.accept(Visit(trigger, settings, f"test:{actor.username}"[:150], actor, "", ""), sent)
     return _mail(trigger, _checked(trigger, sample))
 
 

@@ -54,7 +54,10 @@ def accept(visit: Visit, sent: FormIn | MessageIn) -> Outcome:
     if not is_new:
         return Outcome("duplicate", turn.run_id)
     require_own_files(visit, sent.model_dump(by_alias=True))
-    outcome = start_run(visit.trigger, sent.values, visit.user) if isinstance(sent, FormIn) else _say(visit, turn, sent)
+    if isinstance(sent, FormIn):
+        outcome = start_run(visit.trigger, sent.values, visit.user, member=visit.member)
+    else:
+        outcome = _say(visit, turn, sent)
     turn.run_id = outcome.run_id
     turn.save()
     return outcome
@@ -64,17 +67,18 @@ def _say(visit: Visit, turn: Turn, sent: MessageIn) -> Outcome:
     trigger, event = visit.trigger, sent.model_dump(by_alias=True, include={"text", "attachments"})
     turn.thread, turn.said = sent.thread, event
     # The page chooses `sent.thread`, so it must not be able to name someone else's.
-    start = partial(start_run, trigger, thread=(thread := digest(trigger.pk, visit.user, sent.thread)[:32]))
+    thread = digest(trigger.pk, visit.user, sent.thread)[:32]
+    start = partial(start_run, trigger, thread=thread, member=visit.member)
     if listener_of(trigger.plan) is None:
         return start(input_for(trigger, event, default_input(event, takes_attachments(trigger.plan))), visit.user)
     earlier = trigger.turns.filter(visitor=visit.user, thread=sent.thread).exclude(signal_after=None)
     run_id, payload = earlier.order_by("-id").values_list("run_id", flat=True).first(), event | {"id": str(sent.key)}
     turn.signal_after = last_seq(run_id.hex) if run_id else 0
-    if run_id and (outcome := signal_run(trigger, run_id, SIGNAL, payload)):
+    if run_id and (outcome := signal_run(trigger, run_id, SIGNAL, payload, visit.member)):
         return outcome
     outcome, turn.signal_after = start(input_for(trigger, event, {}), visit.user, key=f"{thread}:{run_id}"), 0
     assert outcome.run_id
-    signal_run(trigger, outcome.run_id, SIGNAL, payload)
+    signal_run(trigger, outcome.run_id, SIGNAL, payload, visit.member)
     return Outcome("started" if outcome.status == "started" else "signalled", outcome.run_id)
 
 

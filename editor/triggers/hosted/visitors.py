@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest
 
+from editor.accounts.actors import Actor
 from editor.accounts.authentication import actor_for_member
 from editor.deployments.access import require_caller
 from editor.problems import Refusal
@@ -26,9 +27,13 @@ class Visit:
     page: Form | Chat
     user: str
     """A member's name, or else one made from the cookie."""
-    is_member: bool
+    member: Actor | None
     address: str
     cookie: str
+
+    @property
+    def is_member(self) -> bool:
+        return self.member is not None
 
     @property
     def source(self) -> str:
@@ -51,7 +56,7 @@ def visit_of(request: HttpRequest, kind: str, key: str) -> Visit:
     cookie = request.COOKIES.get(COOKIE, "")
     cookie = cookie if len(cookie) == 43 else secrets.token_urlsafe(32)
     user = member.username if member else f"visitor:{digest(trigger.pk, cookie)[:32]}"
-    return Visit(trigger, page, user, member is not None, address_of(request), cookie)
+    return Visit(trigger, page, user, member, address_of(request), cookie)
 
 
 def rate_refusal(visit: Visit) -> Refusal | None:

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from django.db import connection
 from django.test import Client
@@ -154,3 +156,18 @@ def test_a_private_page_admits_only_the_deployments_callers(transactional_db, ap
     assert (Client().get(address).status_code, viewer.get(address).status_code) == (302, 200)
     api.patch("/deployments/shop", {"callers": ["deployer"]})
     assert viewer.get(address).status_code == 403
+
+
+@pytest.mark.parametrize("number", ["1e999", "NaN", "9" * 5000], ids=["infinite", "NaN", "long"])
+def test_a_number_that_cannot_be_stored_is_refused_on_every_way_in(transactional_db, api, operator, shop, number):
+    hook, form = (api.put(f"{shop}/{kind}", {"type": kind}).json()["address"] for kind in ("webhook", "form"))
+    values = f'{{"other": {number}}}'
+    bodies = {
+        hook: values,
+        f"{form}/turns": f'{{"key": "{uuid4()}", "values": {values}}}',
+        "/api/v1/deployments/shop/runs": f'{{"input": {values}}}',
+    }
+
+    statuses = {operator.post(path, body, content_type="application/json").status_code for path, body in bodies.items()}
+
+    assert statuses <= {400, 422}
