@@ -9,6 +9,8 @@ from editor.connections.sealing import SealedTextField
 from editor.fields import JsonTextField
 from editor.workflows.models import NAME_LENGTH, Version
 
+SECRET_IS_LOST = "The callback secret was stored under another FLOWYARD_SECRET_KEY. Restore that key, or renew it."
+
 
 def new_callback_secret() -> str:
     return f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"

@@ -6,8 +6,9 @@ from django.db.models import QuerySet
 from editor.accounts.actors import Actor
 from editor.accounts.models import Workspace
 from editor.accounts.roles import Role
+from editor.connections.sealing import UnreadableSecret
 from editor.deployments.access import require_known, require_manager
-from editor.deployments.models import Deployment, Rollout, new_callback_secret
+from editor.deployments.models import SECRET_IS_LOST, Deployment, Rollout, new_callback_secret
 from editor.deployments.reviewing import Review, review
 from editor.deployments.shapes import SettingsIn, TargetIn
 from editor.deployments.supply import Supply
@@ -17,6 +18,7 @@ from editor.problems import Refusal, not_found
 from editor.runs import admission
 from editor.versions.publishing import find_version
 from editor.workflows.lookups import find_workflow
+from editor.workflows.models import Workflow
 
 BULKY = ("version__document", "version__children", "version__tools", "version__workflow__document")
 
@@ -44,7 +46,13 @@ def managed_deployment(actor: Actor, name: str) -> Deployment:
 
 def review_target(actor: Actor, target: TargetIn) -> Review:
     actor.require(Role.DEPLOYER)
-    return review(find_version(find_workflow(actor, target.workflow), target.version), target.bindings, target.models)
+    return review(find_version(_in_use(actor, target.workflow), target.version), target.bindings, target.models)
+
+
+def _in_use(actor: Actor, name: str, *, lock: bool = False) -> Workflow:
+    if (workflow := find_workflow(actor, name, lock=lock)).archived:
+        raise Refusal(409, "archived", f'The workflow "{name}" is archived. Restore it to deploy it.')
+    return workflow
 
 
 def deploy(actor: Actor, name: str, target: TargetIn, approving: Collection[str]) -> Deployment:
@@ -86,8 +94,8 @@ def _locked(actor: Actor, name: str, reviewed: Review) -> Deployment | None:
     _lock_deployments(actor)
     deployment = existing(actor, name)
     require_manager(actor, deployment.managers if deployment else ())
-    # The lock keeps the workflow from being deleted meanwhile.
-    if find_workflow(actor, reviewed.version.workflow.name, lock=True) != reviewed.version.workflow:
+    # The lock keeps the workflow from being archived or deleted meanwhile.
+    if _in_use(actor, reviewed.version.workflow.name, lock=True) != reviewed.version.workflow:
         raise not_found("workflow", reviewed.version.workflow.name)
     if errors := reviewed.errors:
         raise refusal_for(422, errors[0].code, "", errors)
@@ -144,7 +152,10 @@ def callback_secret(actor: Actor, name: str, *, renew: bool = False) -> str:
     if renew:
         deployment.callback_secret = new_callback_secret()
         deployment.save(update_fields=["callback_secret"])
-    return str(deployment.callback_secret)
+    try:
+        return str(deployment.callback_secret)
+    except UnreadableSecret:
+        raise Refusal(409, "unreadable-secret", SECRET_IS_LOST) from None
 
 
 @transaction.atomic

@@ -14,7 +14,7 @@ from editor.versions.contracts import breaking_changes, contract_of
 from providers.config.toolsets import STD, WORKFLOW
 from runtime.language.wording import choose_from, suggest
 
-_BLOCKING = ("tool-drift", "missing-tool")
+_BLOCKING = ("tool-drift", "missing-tool", "missing-binding", "disabled-toolset")
 MOST_CHANGES_NAMED = 5
 
 

@@ -9,7 +9,8 @@ from base64 import b64decode, b64encode
 from django.utils import timezone
 
 from editor import outgoing
-from editor.deployments.models import Deployment
+from editor.connections.sealing import UnreadableSecret
+from editor.deployments.models import SECRET_IS_LOST, Deployment
 from editor.runs.lookups import named_runs, show_run
 from editor.runs.models import Callback, Run
 from editor.runs.shapes import RunOut
@@ -33,14 +34,18 @@ def send_due() -> None:
 
 
 def _request_for(callback: Callback) -> HttpRequest | None:
-    run = named_runs(Run.objects.filter(id=callback.run_id), "output", "deployment").first()
-    deployment = Deployment.objects.filter(id=run.deployment_id or 0).only("callback_secret").first() if run else None
-    if not (run and deployment):
+    run = named_runs(Run.objects.filter(id=callback.run_id), "output").first()
+    try:
+        secret = Deployment.objects.filter(runs=callback.run_id).values_list("callback_secret", flat=True).first()
+    except UnreadableSecret:
+        _record(callback, SECRET_IS_LOST)
+        return None
+    if not (run and secret):
         Callback.objects.filter(pk=callback.pk).update(due_at=None, error="Its deployment, and secret, are deleted.")
         return None
     shown = show_run(run, RunOut).model_dump(mode="json", by_alias=True)
     body = json.dumps({"type": f"run.{run.status}", "timestamp": shown["endedAt"], "data": shown})
-    headers = {"Content-Type": "application/json", **_signed(str(run.id), body, deployment.callback_secret)}
+    headers = {"Content-Type": "application/json", **_signed(str(run.id), body, secret)}
     return HttpRequest("POST", callback.url, (), headers=headers, body=body)
 
 

@@ -51,8 +51,7 @@ def delete_run(actor: Actor, run_id: UUID) -> None:
         raise Refusal(409, "run-not-ended", f"This run is {run.status}. Cancel it first.")
     if run.requests.filter(status="open", kind="in-doubt").exists():
         raise Refusal(409, "write-in-doubt", "A write of this run is still in doubt. Settle it in the inbox first.")
-    if run.deployment:
-        require_manager(actor, run.deployment.managers)
+    require_manager(actor, Run.objects.values_list("deployment__managers", flat=True).get(id=run_id) or ())
     run.delete()
     announce(actor.workspace_id)
 

@@ -116,3 +116,26 @@ def test_a_workflow_is_deleted_only_after_its_deployments(api):
 
     assert api.delete("/deployments/live").status_code == 204
     assert api.delete("/workflows/refund").status_code == 204
+
+
+def test_an_archived_workflow_is_neither_deployed_nor_rolled_back_to(api):
+    deploy(api, REFUND)
+    publish(api, document("other"))
+    deploy(api, workflow="other")
+    assert api.patch("/workflows/refund", {"archived": True}).status_code == 200
+
+    attempts = [
+        api.post("/deployments/new/review", {"workflow": "refund"}),
+        deploy(api, REFUND, name="new"),
+        api.post("/deployments/live/rollback"),
+    ]
+
+    assert {refusal(attempt) for attempt in attempts} == {(409, "archived")}
+
+
+def test_disabling_a_toolset_blocks_runs_before_they_do_half_their_work(transactional_db, api, workspace):
+    deploy(api, REFUND)
+
+    offer(workspace, "shop", entry={"enabled": False}, refund=REFUNDING)
+
+    assert refusal(api.post("/deployments/live/runs", {})) == (409, "blocked")
