@@ -6,8 +6,11 @@ from ninja import File, Path, Query, Router, Status
 from ninja.files import UploadedFile
 from pydantic import Field
 
+from editor.accounts.actors import Actor
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.roles import Role
+from editor.accounts.scopes import RUN
+from editor.deployments.models import Deployment
 from editor.files import services
 from editor.files.models import NAME_LENGTH, StoredFile
 from editor.problems import not_found
@@ -31,8 +34,18 @@ class FileOut(Out):
 @router.post("/files", response={201: FileOut})
 def upload_file(request: ApiRequest, file: File[UploadedFile]) -> Status[FileReference]:
     """Stores a file of at most 25 MiB. The reply is what a field with `format: file` takes."""
-    request.actor.require(Role.APPROVER)  # The lowest role that fills in forms.
+    _require_use_for_files(request.actor)
     return Status(201, services.store(request.actor.workspace_id, services.uploaded(file)))
+
+
+def _require_use_for_files(actor: Actor) -> None:
+    """Whoever can fill in a form or start a run. Of the viewers, those are the callers of a deployment."""
+    actor.require_scope(RUN, *(scope for scope in actor.scopes if scope != "read"))
+    if actor.has_role(Role.APPROVER):
+        return
+    callers = Deployment.objects.visible_to(actor).values_list("callers", flat=True)
+    if all(set(names).isdisjoint(actor.names) for names in callers):
+        actor.require_role(Role.APPROVER)
 
 
 @router.get("/files/{file_id}", openapi_extra={"responses": {200: {"description": "The content", **_BYTES}}})

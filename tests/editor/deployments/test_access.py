@@ -160,3 +160,18 @@ def test_an_admin_makes_a_group_whose_name_is_nobodys(operator):
 
     assert [add(name).status_code for name in ("finance", "finance", "editor", "operator")] == [302, 200, 200, 200]
     assert [group.name for group in Membership.objects.get().groups.all()] == ["finance"]
+
+
+def test_a_token_that_only_runs_sees_how_its_callback_fares(api):
+    caller = narrowed(api, "run")
+    run = caller.post("/deployments/live/runs", {"callbackUrl": "http://127.0.0.1/ended"}).json()
+
+    assert caller.get(f"/runs/{run['id']}/callback").json()["attempts"] == 0
+
+
+def test_a_key_that_another_caller_has_used_gives_nothing_of_their_run(api, api_as):
+    theirs = api_as("editor").send("POST", "/deployments/live/runs", {}, **{"Idempotency-Key": "a"}).json()
+
+    repeat = narrowed(api, "run").send("POST", "/deployments/live/runs", {}, **{"Idempotency-Key": "a"})
+
+    assert (refusal(repeat), theirs["id"] in repeat.text) == ((409, "key-taken"), False)

@@ -8,7 +8,8 @@ from django.test import Client
 
 from editor.files import services
 from editor.files.storage import DurableStorage
-from tests.support.documents import refusal
+from tests.support.api import Api
+from tests.support.documents import document, publish, refusal
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +52,7 @@ def test_a_file_stays_in_its_workspace(api, api_as, outsider):
     assert refusal(outsider.get(path)) == (404, "not-found")
     assert Client().get(f"/api/v1{path}").status_code == 401
     assert refusal(upload(api_as("viewer"))) == (403, "forbidden")
+    assert refusal(upload(Api(api.post("/tokens", {"scopes": ["read"]}).json()["token"]))) == (403, "out-of-scope")
 
 
 def test_an_oversized_or_missing_file_is_refused_and_nothing_is_kept(api, folder):
@@ -68,3 +70,17 @@ def test_racing_writers_leave_one_whole_file(folder):
 
     assert names == {"1/same"}
     assert [path.read_bytes() for path in (folder / "1").iterdir()] == [content]
+
+
+@pytest.mark.parametrize("scope", ["run", "run:live", "edit", "answer", "deploy"])
+def test_a_token_that_can_pass_a_file_on_can_upload_one(api, scope):
+    assert upload(Api(api.post("/tokens", {"scopes": [scope]}).json()["token"])).status_code == 201
+
+
+def test_a_viewer_who_may_start_a_deployment_can_upload_its_files(api, api_as):
+    viewer = api_as("viewer")
+    publish(api, document("one"))
+    api.put("/deployments/live", {"workflow": "one"})
+    api.patch("/deployments/live", {"callers": ["viewer-user"]})
+
+    assert upload(viewer).status_code == 201
