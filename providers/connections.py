@@ -47,6 +47,10 @@ class Connections:
         """Asks the toolset afresh. Raises `CallError` if it is unknown, disabled or out of reach."""
         return await self._toolsets.list_tools(toolset)
 
+    def expire_tools(self, toolset: str) -> None:
+        """Its tools are listed afresh when one is next needed."""
+        self._toolsets.expire_tools(toolset)
+
     async def list_extras(self, toolset: str) -> Extras:
         """Its resources and prompts."""
         return await self._toolsets.list_extras(toolset)

@@ -76,6 +76,11 @@ def store_tools(workspace_id: int, name: str, tools: Iterable[ToolInfo]) -> None
             raise_config_revision(row)
 
 
+def list_digests(workspace_id: int) -> dict[str, str]:
+    """By toolset. One changes when its stored list does."""
+    return dict(ToolList.objects.filter(toolset__workspace_id=workspace_id).values_list("toolset__name", "digest"))
+
+
 def _mentioned(row: Toolset) -> Tools:
     entry = row.sealed_entry
     names = (*entry.policies, *entry.reads, *entry.idempotent, *entry.tool_approvers)

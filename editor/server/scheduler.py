@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from editor.connections.mending import RELIST_SECONDS, relist_blocking_toolsets
 from editor.inbox.notifying.sending import notify
 from editor.runs import callbacks, recovery
 from editor.server.repeating import Repeating
@@ -20,6 +21,7 @@ def scheduling() -> Iterator[None]:
         Repeating("notifier", NOTIFY_SECONDS, notify),
         Repeating("caller", SWEEP_SECONDS, callbacks.send_due),
         Repeating("timetable", SCHEDULE_SECONDS, fire_due),
+        Repeating("lister", RELIST_SECONDS, relist_blocking_toolsets),
         Repeating("tidier", TIDY_SECONDS, forget_old_tallies),
     ]
     for chore in chores:

@@ -5,6 +5,7 @@ import inspect
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -47,7 +48,8 @@ class FunctionTool:
             if self._is_async:
                 returned = await self._function(*given)
             else:
-                returned = await asyncio.get_running_loop().run_in_executor(_threads, self._function, *given)
+                loop = asyncio.get_running_loop()
+                returned = await loop.run_in_executor(_threads, copy_context().run, self._function, *given)
         except CallError:
             raise
         except (Exception, SystemExit) as error:

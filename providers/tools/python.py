@@ -6,8 +6,10 @@ from types import ModuleType
 
 from providers.config.environment import resolved
 from providers.config.toolsets import PythonModule
+from providers.current import Current
 from providers.tools.function import FunctionTool
 from providers.tools.modules import Folder, folder_at
+from providers.tools.printing import printing_redacted
 from providers.tools.source import Source, ToolError
 from runtime.errors import CallError
 from runtime.language.data import JsonObject
@@ -15,9 +17,10 @@ from runtime.ports import ToolContext, ToolInfo, ToolResult
 
 
 class PythonSource(Source):
-    def __init__(self, name: str, config: PythonModule, reloads_by_default: bool) -> None:
+    def __init__(self, name: str, config: PythonModule, current: Current, reloads_by_default: bool) -> None:
         super().__init__(name)
         self._config = config
+        self._current = current
         self._reloads = config.is_reloaded(by_default=reloads_by_default)
         self._functions: dict[str, FunctionTool] | None = None
         self._folder: Folder | None = None
@@ -36,11 +39,13 @@ class PythonSource(Source):
     async def call(self, tool: str, arguments: JsonObject, caller: ToolContext) -> ToolResult:
         if (function := (await self._loaded()).get(tool)) is None:
             raise ToolError(f'{self.owner} has no tool "{tool}". Is it in {self._config.registry}?')
-        return await function.call(arguments, caller)
+        with printing_redacted(self._current.redactor):
+            return await function.call(arguments, caller)
 
     async def _loaded(self) -> dict[str, FunctionTool]:
         if self._functions is None:
-            self._functions = await asyncio.to_thread(self._load)
+            with printing_redacted(self._current.redactor):
+                self._functions = await asyncio.to_thread(self._load)
         return self._functions
 
     def _load(self) -> dict[str, FunctionTool]:

@@ -40,6 +40,9 @@ class Toolset:
         self.config = config
         self._governed = {tool.name: governed(tool, self.name, config) for tool in self._listed}
 
+    def expire(self) -> None:
+        self._listed_at = float("-inf")
+
     def retire(self) -> None:
         self._is_retired = True
         self.source.retire()
@@ -65,7 +68,8 @@ class Toolset:
         return self._watched(self.source.call(tool, arguments, caller))
 
     async def _list(self) -> None:
-        self._listed_at = float("-inf") if self.source.has_changed else self._listed_at
+        if self.source.has_changed:
+            self.expire()
         listed = await self._watched(self.source.tools())
         # In a thread, because hundreds of schemas would hold up every run on this loop.
         self._listed = await asyncio.to_thread(lambda: [self._redacted(tool) for tool in listed])

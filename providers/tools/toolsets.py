@@ -45,6 +45,10 @@ class Toolsets:
         with self._redacting_errors():
             return list(self._std().values()) if toolset == STD else await self._toolset(toolset).list_tools()
 
+    def expire_tools(self, toolset: str) -> None:
+        if toolset in self._in_use:
+            self._in_use[toolset].expire()
+
     async def probe(self, toolset: str) -> None:
         with self._redacting_errors():
             await self._toolset(toolset).source.probe()
@@ -111,7 +115,7 @@ class Toolsets:
         assert config.provider
         match config.provider:
             case PythonModule():
-                return PythonSource(name, config.provider, self._hosting.reloads)
+                return PythonSource(name, config.provider, self._current, self._hosting.reloads)
             case OpenApi():
                 return OpenApiSource(name, config.provider, self._current, self._http)
         return McpSource(name, config.provider, self._current, self._hosting)

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from providers.config.entries import Config
-from tests.providers.helpers import caller, failure, output_of, outside
+from tests.providers.helpers import SECRET, caller, failure, output_of, outside
 
 MODULE = '''
 from __future__ import annotations
@@ -133,3 +133,36 @@ async def test_a_disabled_toolset_has_no_tools_and_refuses_calls(connect, tmp_pa
 
     assert await tools.describe("ops/weigh") is None
     assert "disabled" in (await failure(output_of(tools, "ops/weigh", total=1))).message
+
+
+NOISY = """
+import sys
+from pydantic import BaseModel
+from providers import tool
+
+print("Loading")
+
+class Words(BaseModel):
+    text: str
+
+@tool
+def say(words: Words) -> None:
+    print(words.text[:5], words.text[5:], sep="")
+
+@tool
+async def complain(words: Words) -> None:
+    print(words.text, file=sys.stderr)
+
+registry = [say, complain]
+"""
+
+
+async def test_what_a_tool_prints_is_redacted_and_kept_off_standard_output(connect, tmp_path, capfd):
+    credentials = {"shop": {"type": "bearer", "token": SECRET, "hosts": ["shop.example.com"]}}
+    tools = outside(connect(toolsets={"ops": toolset(tmp_path, NOISY)}, credentials=credentials)).tools
+
+    for name in ("ops/say", "ops/complain"):
+        await tools.call(name, {"text": SECRET}, caller())
+    print("The result")
+
+    assert capfd.readouterr() == ("The result\n", "Loading\n[redacted]\n[redacted]\n")

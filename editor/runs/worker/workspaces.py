@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from django.conf import settings
 
+from editor.connections.catalogue import list_digests
 from editor.connections.health import HealthWriter
 from editor.connections.opening import CatalogueWriter, hosting_for
 from editor.connections.services import workspace_config
@@ -20,10 +21,12 @@ class WorkspaceConnections:
         self._on_change = on_change
         self._connections: dict[int, Connections] = {}
         self._revisions: dict[int, int] = {}
+        self._digests: dict[int, dict[str, str]] = {}
 
     async def at_revision(self, workspace_id: int, revision: int) -> Connections:
         if self._revisions.get(workspace_id, -1) < revision:
             config = await in_database(workspace_config, workspace_id)
+            digests = await in_database(list_digests, workspace_id)
             # Another run may have brought in this revision, or a later one, meanwhile.
             if workspace_id not in self._connections:
                 self._connections[workspace_id] = Connections(
@@ -34,11 +37,19 @@ class WorkspaceConnections:
                     on_health=HealthWriter(workspace_id).hear,
                     hosting=replace(hosting_for(workspace_id), on_listing=CatalogueWriter(workspace_id).hear),
                 )
+                self._digests[workspace_id] = digests
             elif self._revisions[workspace_id] < revision:
                 self._connections[workspace_id].reconfigure(config)
+                self._follow_lists(workspace_id, digests)
                 self._on_change()
             self._revisions[workspace_id] = max(revision, self._revisions.get(workspace_id, -1))
         return self._connections[workspace_id]
+
+    def _follow_lists(self, workspace_id: int, digests: dict[str, str]) -> None:
+        """Otherwise this worker would go on failing runs for a drift that another process has seen mended."""
+        for toolset, _ in digests.items() - self._digests[workspace_id].items():
+            self._connections[workspace_id].expire_tools(toolset)
+        self._digests[workspace_id] = digests
 
     async def aclose(self) -> None:
         for connections in self._connections.values():

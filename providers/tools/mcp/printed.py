@@ -1,13 +1,12 @@
 """What a stdio server prints: passed on to Flowyard's error output without secrets, and kept to explain a failure."""
 
 import os
-import sys
 import threading
 from collections import deque
-from contextlib import suppress
 
 from providers.current import Current
 from providers.redaction import RedactedStream
+from providers.tools.printing import pass_on
 
 KEPT_LINES = 5
 LONGEST_READ = 8192
@@ -36,6 +35,4 @@ class Printed:
 
     def _pass_on(self, text: str) -> None:
         self._last.append(text)
-        # Not `sys.stderr`, which Celery replaces. A closed one must not stop the reading, or the child would block.
-        with suppress(OSError, ValueError):
-            print(text, end="", file=sys.__stderr__, flush=True)
+        pass_on(text)
