@@ -15,7 +15,7 @@ from providers.config.entries import Config
 from providers.connections import Connections
 from tests.providers.helpers import SECRET, failure, outside
 from tests.providers.models import formats
-from tests.providers.models.asking import ASK, SCHEMA, answered, ask, in_turn
+from tests.providers.models.asking import ASK, SCHEMA, answered, ask, events, in_turn
 from tests.support.web_server import Page
 
 CLOSED = {"type": "object", "required": ["day"], "properties": {"day": {"type": "string"}, "hour": {"type": "integer"}}}
@@ -170,11 +170,45 @@ async def test_images_and_documents_go_as_files_and_text_as_text(api, start):
     assert '<file name=\\"text\\">\\na,b\\n1,é\\n' in sent
 
 
-@pytest.mark.parametrize(("stop", "told"), [("cut", "ran out of tokens"), ("never", "no usable reply")])
+@pytest.mark.parametrize(
+    ("stop", "told"), [("cut", "ran out of tokens"), ("filtered", "refused to reply"), ("never", "no usable reply")]
+)
 async def test_half_a_reply_is_a_failure(api, start, stop, told):
     _, models = start(api.stream(stop=stop), retries=0)
 
     assert told in (await failure(ask(models))).message
+
+
+async def test_an_error_in_mid_stream_is_told_and_retried(api, start):
+    server, models = start(api.stream(stop="failed"), retries=1)
+
+    assert "Overloaded" in (await failure(ask(models))).message
+    assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize("api", [APIS["anthropic"]])
+@pytest.mark.parametrize("stop", ["model_context_window_exceeded", "schema_enforcement_failed", "pause_turn"])
+async def test_anthropics_other_ways_to_stop_early_are_failures(api, start, stop):
+    _, models = start(api.stream(stop=stop), retries=0)
+
+    await failure(ask(models))
+
+
+@pytest.mark.parametrize("api", [APIS["google"]])
+async def test_googles_wait_is_read_from_the_body(api, start):
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "900s"}]
+    error = {"code": 429, "message": "Later", "status": "RESOURCE_EXHAUSTED", "details": details}
+    _, models = start(Page({"error": error}, 429))
+
+    assert "a wait of 900s" in (await failure(ask(models))).message
+
+
+@pytest.mark.parametrize("api", [APIS["google"]])
+async def test_a_prompt_that_google_blocks_is_not_sent_again(api, start):
+    server, models = start(events({"promptFeedback": {"blockReason": "SAFETY"}}))
+
+    assert "refused" in (await failure(ask(models))).message
+    assert len(server.requests) == 1
 
 
 @pytest.mark.parametrize("status", [429, 500])
