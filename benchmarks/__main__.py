@@ -1,4 +1,4 @@
-"""`python -m benchmarks`: Flowyard in both modes beside DBOS, on a PostgreSQL and a Redis of their own."""
+"""`python -m benchmarks`: Flowyard in both modes beside its peers, on a PostgreSQL and a Redis of their own."""
 
 import argparse
 import asyncio
@@ -12,6 +12,7 @@ from tests.support.cluster import MODES, Cluster
 from tests.support.driving import Caller
 from tests.support.services import shared_postgres
 
+TARGETS = (*MODES, "dbos", "langgraph")
 COLUMNS = ("median ms", "runs/s", "transactions", "WAL kB", "stored kB")
 
 
@@ -40,17 +41,26 @@ def on_dbos(names: list[str]) -> None:
         dbos.close()
 
 
+async def on_langgraph(names: list[str]) -> None:
+    from benchmarks.peers.on_langgraph import langgraph_on
+
+    async with langgraph_on(shared_postgres().new_database()) as langgraph:
+        await report(langgraph, names)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
-    parser.add_argument("--on", nargs="+", choices=[*MODES, "dbos"], default=[*MODES, "dbos"])
+    parser.add_argument("--only", nargs="+", choices=WORKLOADS)
+    parser.add_argument("--on", nargs="+", choices=TARGETS, default=TARGETS)
     options = parser.parse_args()
     print(f"| Workload | On | {' | '.join(COLUMNS)} |\n|{'---|' * (len(COLUMNS) + 2)}")
     for target in options.on:
+        # Ten times the size is there to show how Flowyard grows, and takes a peer many minutes.
+        names = options.only or [name for name in WORKLOADS if target in MODES or WORKLOADS[name].size <= 1000]
         if target == "dbos":
-            on_dbos(options.only)
+            on_dbos(names)
         else:
-            asyncio.run(on_flowyard(target, options.only))
+            asyncio.run(on_langgraph(names) if target == "langgraph" else on_flowyard(target, names))
 
 
 main()

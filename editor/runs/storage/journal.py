@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError
 
 from editor.database import in_database
 from editor.inbox import rows as inbox_rows
-from editor.runs import mailbox, models
+from editor.runs import mailbox
 from editor.runs.storage import leases
 from editor.runs.storage.commits import Claim, store_commit
 from editor.runs.storage.news import RunNews
@@ -42,8 +42,7 @@ class DatabaseJournal:
         return True
 
     async def read_mail(self) -> dict[int, Mail]:
-        unread = models.Mail.objects.filter(run_id=self.claim.run_id).values_list("id", "body")
-        return await in_database(dict, unread.iterator())
+        return await in_database(mailbox.unread, self.claim.run_id)
 
     async def expire(self, request: int) -> bool:
         return await _write_through_outage(inbox_rows.expire, self.claim.workspace_id, self.claim.run_id, request)
