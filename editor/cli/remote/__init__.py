@@ -2,10 +2,10 @@
 
 import typer
 
-from editor.cli.remote import deploy, deployments, inbox, runs, workflows
+from editor.cli.remote import deploy, deployments, inbox, runs, triggers, workflows
 
 
 def register(app: typer.Typer) -> None:
     app.command()(deploy.deploy)
-    for name, family in (("workflows", workflows), ("deployments", deployments), ("runs", runs), ("inbox", inbox)):
-        app.add_typer(family.commands, name=name)
+    for family in (workflows, deployments, triggers, runs, inbox):
+        app.add_typer(family.commands, name=family.__name__.rpartition(".")[2])

@@ -118,9 +118,8 @@ def test_pausing_disabling_and_rotating_each_stop_deliveries(rig, http):
     assert (http.post(hook["address"]).status_code, http.post(rotated["address"]).status_code) == (404, 202)
 
 
+@pytest.mark.parametrize("rig", ["embedded"], indirect=True)
 def test_the_command_line_sets_tests_lists_and_deletes(rig, tmp_path):
-    if rig.cluster.mode != "embedded":
-        pytest.skip("It only calls the API, which is the same in both modes.")
     name, file = rig.deployed(workflow(inputSchema=ORDER)), tmp_path / "hook.yaml"
     file.write_bytes("type: webhook\r\n\r\nsignature: github\r\n".encode("utf-8-sig"))
     env = {"FLOWYARD_TOKEN": rig.api.headers["Authorization"].split()[1], "SECRET": "shared"}
@@ -132,7 +131,7 @@ def test_the_command_line_sets_tests_lists_and_deletes(rig, tmp_path):
     assert (made["settings"]["signature"], made["problem"]) == ("github", None)
     assert "count" in cli("test", name, "ci", check=False).stderr
     assert "The run is" in cli("test", name, "ci", "--sample", "{count: 1}").stdout
-    assert [line.split()[1] for line in cli("deliveries", name, "ci").stdout.splitlines()[1:]] == ["started", "refused"]
-    assert made["address"] in cli("list", name).stdout
+    assert [line.split()[2] for line in cli("deliveries", name, "ci").stdout.splitlines()[1:]] == ["started", "refused"]
+    assert made["address"] in cli().stdout
     cli("delete", name, "ci")
     assert rig.api.get(rig.path_of(made)).status_code == 404

@@ -6,30 +6,26 @@ from typing import Annotated
 
 import typer
 
-from editor.cli.output import CommandError, JsonFlag, show, table
+from editor.cli.client import Client, path_of
+from editor.cli.output import CommandError, JsonFlag, show, show_list, table
+from editor.cli.remote.common import family
 from runtime.language.data import Json, JsonObject
-
-triggers = typer.Typer(no_args_is_help=True, help="Set up webhooks, schedules, mail and hosted pages.")
 
 Deployment = Annotated[str, typer.Argument(help="The deployment's name.")]
 Name = Annotated[str, typer.Argument(help="The trigger's name.")]
 
 
-def register(app: typer.Typer) -> None:
-    app.add_typer(triggers, name="triggers")
-
-
-@triggers.command("list")
 def list_triggers(deployment: Annotated[str | None, typer.Argument()] = None, as_json: JsonFlag = False) -> None:
     """List the triggers of one deployment, or of all."""
-    from editor.cli.client import Client, path_of
-
     items = list(Client().pages(path_of("deployments", deployment, "triggers") if deployment else "/triggers"))
     rows = [(each["deployment"], each["name"], each["settings"]["type"], _state(each), _where(each)) for each in items]
     show({"items": items}, table(("deployment", "name", "type", "state", "where or when"), rows), as_json=as_json)
 
 
-@triggers.command("set")
+commands = family("Set up webhooks, schedules, mail and hosted pages.", list_triggers)
+
+
+@commands.command("set")
 def set_trigger(
     deployment: Deployment,
     name: Name,
@@ -49,13 +45,13 @@ def set_trigger(
     _show_one(_send("PUT", deployment, name, body=wanted), as_json=as_json)
 
 
-@triggers.command()
+@commands.command()
 def rotate(deployment: Deployment, name: Name, as_json: JsonFlag = False) -> None:
     """Give a trigger a new address. The old one stops working at once."""
     _show_one(_send("POST", deployment, name, "rotate"), as_json=as_json)
 
 
-@triggers.command("test")
+@commands.command("test")
 def try_trigger(
     deployment: Deployment,
     name: Name,
@@ -69,17 +65,14 @@ def try_trigger(
     show(delivery, delivery["reason"] or f"The run is {delivery['run']}.", as_json=as_json)
 
 
-@triggers.command()
+@commands.command()
 def deliveries(deployment: Deployment, name: Name, as_json: JsonFlag = False) -> None:
     """List what came in lately, latest first."""
-    from editor.cli.client import Client, path_of
-
-    columns = ("at", "status", "source", "run", "reason")
-    items = list(Client().pages(path_of("deployments", deployment, "triggers", name, "deliveries")))
-    show({"items": items}, table(columns, [[each[column] for column in columns] for each in items]), as_json=as_json)
+    items = Client().pages(path_of("deployments", deployment, "triggers", name, "deliveries"))
+    show_list(items, ["at", "status", "source", "run", "reason"], as_json=as_json)
 
 
-@triggers.command()
+@commands.command()
 def delete(deployment: Deployment, name: Name, as_json: JsonFlag = False) -> None:
     """Delete a trigger. Its runs go on."""
     _send("DELETE", deployment, name)
@@ -87,8 +80,6 @@ def delete(deployment: Deployment, name: Name, as_json: JsonFlag = False) -> Non
 
 
 def _send(method: str, deployment: str, *rest: str, body: Json = None) -> Json:
-    from editor.cli.client import Client, path_of
-
     return Client().send(method, path_of("deployments", deployment, "triggers", *rest), body)
 
 
