@@ -1,3 +1,6 @@
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
 import httpx2
 import pytest
 
@@ -7,8 +10,8 @@ from tests.support.services import free_port
 from tests.support.triggers import DOMAIN, FLOWYARD, Rig, echoing_model
 
 
-@pytest.fixture(scope="session", params=MODES)
-def running_rig(request, tmp_path_factory):
+@contextmanager
+def running_rig(mode, folder):
     """Its outgoing mail goes to its own listener, unless it is for another domain, which the listener refuses."""
     port = free_port()
     with ModelServer(echoing_model) as model:
@@ -20,14 +23,21 @@ def running_rig(request, tmp_path_factory):
             "FLOWYARD_PROXIES": "1",
             "OPENAI_BASE_URL": model.url,
         }
-        with Cluster(request.param, tmp_path_factory.mktemp("triggers"), environment) as cluster:
+        with Cluster(mode, folder, environment) as cluster:
             yield Rig(cluster, port).configure(model.url)
             assert not [name for name in cluster.processes if "Traceback" in cluster.log(name)], cluster.folder
 
 
-@pytest.fixture
-def rig(running_rig):
-    return running_rig
+@pytest.fixture(scope="session")
+def rig_in(tmp_path_factory):
+    """Each mode starts once. A session fixture with the mode as its parameter would restart at each change of mode."""
+    with ExitStack() as rigs:
+        yield cache(lambda mode: rigs.enter_context(running_rig(mode, tmp_path_factory.mktemp("triggers"))))
+
+
+@pytest.fixture(params=MODES)
+def rig(request, rig_in):
+    return rig_in(request.param)
 
 
 @pytest.fixture

@@ -32,8 +32,6 @@ class Clock:
 @pytest.fixture
 def clock(rig, monkeypatch):
     cluster = rig.cluster
-    if cluster.mode == "embedded":
-        pytest.skip("One process has one scheduler.")
     with psycopg.connect(cluster.env["DATABASE_URL"], autocommit=True) as database:
         clock = Clock(cluster, database)
         clock.set(LONG_AGO)
@@ -44,6 +42,7 @@ def clock(rig, monkeypatch):
         cluster.kill("scheduler-a", "scheduler-b")
 
 
+@pytest.mark.parametrize("rig", ["distributed"], indirect=True)
 def test_two_schedulers_fire_each_occurrence_once_across_both_clock_changes(rig, clock):
     def schedule(name, cron, first):
         given = {"expr": "event.scheduledAt[5:]"}
