@@ -4,7 +4,7 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import axe_findings, press, sign_in
+from tests.browser.pages import axe_findings, card, press, sign_in
 from tests.support.cluster import Cluster
 from tests.support.model_server import ModelServer
 from tests.support.triggers import DOMAIN, HELD, Rig, echoing_model, example, workflow
@@ -90,6 +90,25 @@ def test_a_deployer_adds_tests_inspects_and_removes_triggers(rig, member):
     page.get_by_role("menuitem", name="Delete").click()
     press(page.get_by_role("dialog"), "Delete")
     expect(page.get_by_role("article")).to_have_count(2)
+
+
+def test_the_canvas_shows_the_triggers_above_the_first_card_and_leads_to_them(rig, member):
+    page, name = member, rig.deployed(workflow({"id": "note", "type": "set", "input": 1}))
+    rig.trigger(name, "nightly", type="schedule", cron="0 2 * * *")
+    rig.trigger(name, "orders", type="webhook", enabled=False)
+    for number in range(5):
+        rig.trigger(name, f"page-with-a-long-name-{number}", type="form")
+
+    page.goto(f"/workflows/{name}")
+    chips = page.get_by_role("list", name="Triggers")
+
+    expect(chips.get_by_role("link")).to_contain_text(["nightly", "orders", "page", "page", "page", "2 more"])
+    expect(chips).to_be_in_viewport(ratio=0.99)
+    above = chips.bounding_box()
+    assert above["y"] + above["height"] <= card(page, "note").bounding_box()["y"]
+    assert axe_findings(page) == []
+    chips.get_by_role("link", name="orders").click()
+    expect(page.get_by_role("article", name="orders")).to_be_in_viewport()
 
 
 def test_a_visitor_fills_in_a_public_form_on_a_phone(rig, open_page, expected_errors):

@@ -24,7 +24,7 @@ export function TriggerChips({ workflow }: { workflow: string }) {
           <li key={`${deployment}/${name}`}>
             <Link
               href={`/deployments/${deployment}/triggers#${anchorOf(trigger)}`}
-              title={`${times?.words ?? title}, in ${deployment}${settings.enabled ? "" : " (disabled)"}`}
+              title={`${name}: ${times?.words ?? title}, in ${deployment}${settings.enabled ? "" : " (disabled)"}`}
               data-kind={settings.type}
               data-off={!settings.enabled || undefined}
             >
