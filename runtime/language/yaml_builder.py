@@ -27,6 +27,7 @@ _READERS: dict[str, Callable[[str], Json]] = {
     "int": lambda text: checked_number(int(text, 0 if text.startswith(("0o", "0x")) else 10)),
     "float": lambda text: checked_number(float(text)),
 }
+NO_BREAK_SPACE = re.compile(r"^[ -]*+\xa0|:\xa0")
 _TEXT_TAGS = ("!", TAG + "str")
 _KNOWN_TAGS = {None, *_TEXT_TAGS, *(TAG + kind for kind in (*CORE_SCALARS, "map", "seq"))}
 _FRAMING = (yaml.StreamStartEvent, yaml.StreamEndEvent, yaml.DocumentStartEvent, yaml.DocumentEndEvent)
@@ -34,6 +35,11 @@ _FRAMING = (yaml.StreamStartEvent, yaml.StreamEndEvent, yaml.DocumentStartEvent,
 
 def syntax_error(message: str, fix: str, line: int | None) -> InvalidWorkflow:
     return InvalidWorkflow([Problem(code="syntax", message=message, fix=fix, line=line)])
+
+
+def no_break_space(line: int) -> InvalidWorkflow:
+    message = "A no-break space (U+00A0) stands where YAML needs a plain one."
+    return syntax_error(message, "Type the spaces on this line again.", line)
 
 
 @dataclass(slots=True)
@@ -87,8 +93,10 @@ class Builder:
             data, parts = _scalar(event), None
         elif depth >= MAX_DEPTH:
             raise syntax_error(f"The file is nested more than {MAX_DEPTH} levels deep.", "Flatten it.", _line(event))
+        elif isinstance(event, yaml.MappingStartEvent):
+            data, parts = self.map(depth + 1, is_braced=bool(event.flow_style))
         else:
-            data, parts = (self.map if isinstance(event, yaml.MappingStartEvent) else self.list)(depth + 1)
+            data, parts = self.list(depth + 1)
         if event.anchor:
             self.anchors[event.anchor] = (data, self.count - before)
         return data, Place(_line(event), parts)
@@ -115,12 +123,15 @@ class Builder:
         built = [self.value(event, depth) for event in self.members()]
         return [data for data, _ in built], {index: place for index, (_, place) in enumerate(built)}
 
-    def map(self, depth: int) -> tuple[Json, dict[str | int, Place]]:
+    def map(self, depth: int, *, is_braced: bool) -> tuple[Json, dict[str | int, Place]]:
         entries: dict[str, Json] = {}
         places: dict[str | int, Place] = {}
         for event in self.members():
             key = self.key(event, places)
-            data, places[key] = self.value(next(self.events), depth)
+            written = next(self.events)
+            if is_braced:
+                _refuse_cut_source(entries, written)
+            data, places[key] = self.value(written, depth)
             places[key].line = _line(event)
             if key == "<<" and not event.style:
                 entries = _merged(data, event) | entries
@@ -134,10 +145,20 @@ class Builder:
             fix = 'Use text as the key. A template that starts with "{{" needs quotes around it.'
             raise syntax_error("A list, map or alias is used as a key.", fix, _line(event))
         key: str = event.value
+        if not event.style and NO_BREAK_SPACE.search(key):
+            raise no_break_space(_line(event))
         if key in taken:
             message = f'The key "{excerpt(key)}" is already set on line {taken[key].line}.'
             raise syntax_error(message, "Remove or rename one of them.", _line(event))
         return key
+
+
+def _refuse_cut_source(earlier: dict[str, Json], value: Any) -> None:
+    """YAML reads `{template: Hello, world}` as a map whose second key has no value, which would pass for data."""
+    is_blank = isinstance(value, yaml.ScalarEvent) and not value.value and not value.style
+    if is_blank and (form := next(iter(earlier), None)) in ("expr", "template"):
+        message = f'A comma cuts this "{form}" short, after "{excerpt(str(earlier[form]))}".'
+        raise syntax_error(message, "Put all of it in quotes.", _line(value))
 
 
 def _merged(sources: Json, event: Any) -> dict[str, Json]:

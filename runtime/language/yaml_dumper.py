@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from runtime.language.data import Json
-from runtime.language.yaml_builder import CORE_SCALARS, TAG
+from runtime.language.yaml_builder import CORE_SCALARS, NO_BREAK_SPACE, TAG
 
 INLINE_WIDTH = 80
 _OTHER_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
@@ -44,7 +44,7 @@ def _room_after(value: Json, room: int) -> int:
 
 def _text(dumper: _Dumper, text: str) -> yaml.Node:
     style = '"' if _OTHER_LINE_BREAKS.search(text) else "|" if "\n" in text else None
-    return dumper.represent_scalar(TAG + "str", text, style)
+    return dumper.represent_scalar(TAG + "str", text, style or ('"' if NO_BREAK_SPACE.search(text) else None))
 
 
 def _collection(dumper: _Dumper, value: Json) -> yaml.Node:

@@ -9,7 +9,7 @@ import yaml
 
 from runtime.language.data import Json
 from runtime.language.problems import Path
-from runtime.language.yaml_builder import Builder, Place, syntax_error
+from runtime.language.yaml_builder import NO_BREAK_SPACE, Builder, Place, no_break_space, syntax_error
 from runtime.language.yaml_dumper import dump_yaml
 
 __all__ = ["MAX_TEXT", "Parsed", "dump_yaml", "parse_yaml"]
@@ -17,7 +17,8 @@ __all__ = ["MAX_TEXT", "Parsed", "dump_yaml", "parse_yaml"]
 MAX_TEXT = 5_000_000
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]\n]|[^\s,:{}\[\]"]+')
 _FIXES = {
-    "cannot start any token": "Indent with spaces, not tabs, and quote text that starts with %, @ or `.",
+    "cannot start any token": "Indent with spaces, not tabs. Quote text that holds | or starts with %, @ or `.",
+    "could not find expected ':'": "Put a colon and a space after the key, or indent a line that continues a value.",
     "tab character": "Indent with spaces, not tabs.",
     "mapping values are not allowed": 'Quote text that holds ": ", and line up the keys of one map.',
     "expected ','": "Close the bracket, and quote any text inside it that holds , : [ ] { or }.",
@@ -51,14 +52,19 @@ def parse_yaml(text: str | bytes) -> Parsed:
         line = str(text).encode()[: error.position].count(b"\n") + 1
         raise syntax_error("The file holds a control character.", "Remove it, or write it as \\uXXXX.", line) from None
     except yaml.MarkedYAMLError as error:
-        raise _explain(error) from None
+        raise _explain(error, str(text)) from None
 
 
-def _explain(error: yaml.MarkedYAMLError) -> Exception:
+def _explain(error: yaml.MarkedYAMLError, text: str) -> Exception:
     cause = error.problem or "it cannot be read"
     fix = next((fix for sign, fix in _FIXES.items() if sign in cause), "Check the indentation and the quotes here.")
     began = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
-    line = error.problem_mark.line + 1 if error.problem_mark else None
+    # A key with no colon, or a quote left open, is noticed only further down.
+    mark = error.context_mark if "expected ':'" in cause or "end of stream" in cause else None
+    line = mark.line + 1 if (mark := mark or error.problem_mark) else None
+    for number, written in enumerate(text.split("\n", line)[:line] if line else (), start=1):
+        if line and number >= line - 1 and NO_BREAK_SPACE.search(written):
+            return no_break_space(number)
     return syntax_error(f"This is not valid YAML or JSON: {cause}{began}.", fix, line)
 
 

@@ -26,6 +26,20 @@ def test_core_scalars_are_read():
     assert json.dumps(data) == '[true, false, null, null, 10, 8, 16, 1000.0, -0.5, "1", "2"]'
 
 
+def test_data_that_only_looks_like_a_slip_is_kept():
+    text = "a: {template: welcome, to: null, cc: ''}\nb:\n  template: welcome\n  to:\nc: Total:\xa05"
+    assert parse_yaml(text).data == {
+        "a": {"template": "welcome", "to": None, "cc": ""},
+        "b": {"template": "welcome", "to": None},
+        "c": "Total:\xa05",
+    }
+
+
+def test_a_key_with_a_no_break_space_is_dumped_so_that_it_reads_back():
+    data = {"\xa0a": {"b:\xa0c": 1}}
+    assert parse_yaml(dump_yaml(data)).data == data
+
+
 def test_keys_are_text():
     assert list(parse_yaml("{200: a, true: b, null: c, 1.50: d}").data) == ["200", "true", "null", "1.50"]
 
@@ -72,6 +86,14 @@ def test_aliases_become_separate_copies_and_may_be_merged():
         ("a: 1\nb: c: d", 2, "Quote"),
         ("a: {expr: x[0]}", 1, "quote"),
         ("a: {{ input.x }}", 1, "needs quotes"),
+        ("a: 1\nb: {template: Hello, world}", 2, 'cuts this "template" short, after "Hello"'),
+        ("a: {expr: x | default(1, true)}", 1, "quotes"),
+        ("a: 1\nb:\xa02\nc: 3", 2, "no-break space"),
+        ("a:\xa01\nb: 2", 1, "no-break space"),
+        ("a:\n\xa0 b: 2", 2, "no-break space"),
+        ("a: {b: 1, c:\xa02}", 1, "no-break space"),
+        ("a: 1\nb:2\n\n\nc: 3", 2, "a space after the key"),
+        ("a: 'open\nb: 2\nc: 3\n", 1, "Close the quote"),
         ("a: .nan", 1, "JSON"),
         ("a: " + "9" * 5000, 1, "JSON"),
         ("a: !!python/object:os.system {}", 1, "tag"),
