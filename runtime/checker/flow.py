@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from runtime.checker.declarations import REDUCED_KINDS
+from runtime.checker.guards import Trail
 from runtime.checker.outline import Area, Outline, Site
 from runtime.checker.probe import Probe
 from runtime.engine.store import written_value_schema
@@ -28,6 +29,8 @@ class Flow:
         self.probes: dict[Site, Probe] = {}
         self.given: dict[Site, Mapping[str, Shape]] = {}
         """The names that each container adds in its body."""
+        self.null_tests: dict[tuple[Area, Trail], int] = defaultdict(int)
+        """For each path that holds null, the nodes whose `when` reads it."""
         self._results: dict[Area, Shape] = {}
         self._unsettled: dict[Site, None] = {}
         self._steps: dict[tuple[Probe, tuple[str, ...]], Shape] = {}

@@ -15,27 +15,28 @@ Trail = tuple[object, ...]
 _COMPUTED = object()
 
 
-def _trail(node: nodes.Node | None) -> Trail:
+def trail_of(node: nodes.Node | None) -> Trail:
     match node:
         case nodes.Name():
             return (node.name,)
         case nodes.Getattr():
-            return (*_trail(node.node), node.attr)
+            return (*trail_of(node.node), node.attr)
         case nodes.Getitem():
-            return (*_trail(node.node), node.arg.value if isinstance(node.arg, nodes.Const) else _COMPUTED)
+            return (*trail_of(node.node), node.arg.value if isinstance(node.arg, nodes.Const) else _COMPUTED)
     return (_COMPUTED,)
 
 
 def _tested_trails(part: nodes.Node) -> Iterator[Trail]:
     if isinstance(part, nodes.Filter | nodes.Test) and function_of(part).guards:
-        yield _trail(part.node)
+        yield trail_of(part.node)
     elif isinstance(part, nodes.Compare) and isinstance(part.expr, nodes.Const) and part.ops[0].op in ("in", "notin"):
-        yield (*_trail(part.ops[0].expr), part.expr.value)
+        yield (*trail_of(part.ops[0].expr), part.expr.value)
 
 
 @dataclass(frozen=True, slots=True)
 class _Facts:
     paths: set[Trail]
+    read: set[Trail]
     tests_types: bool
     reads_nodes: bool
 
@@ -46,6 +47,7 @@ def _facts(test: nodes.Node) -> _Facts:
     trails = (trail for part in parts for trail in _tested_trails(part))
     return _Facts(
         paths={trail[: length + 1] for trail in trails for length in range(len(trail))},
+        read=set(map(trail_of, parts)),
         tests_types=any(isinstance(part, nodes.Test) and not function_of(part).guards for part in parts),
         reads_nodes=any(isinstance(part, nodes.Name) and part.name == "nodes" for part in parts),
     )
@@ -58,8 +60,11 @@ class Guards:
 
     def cover(self, path: nodes.Node) -> bool:
         """Whether this path, or a longer one, is tested for being there."""
-        wanted = _trail(path)
+        wanted = trail_of(path)
         return any(wanted in _facts(test).paths for test, _ in self.tests)
+
+    def read(self, trail: Trail) -> bool:
+        return any(trail in _facts(test).read for test, _ in self.tests)
 
     def test_types(self) -> bool:
         """Whether a value of the wrong type may have been turned away."""

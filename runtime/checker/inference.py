@@ -10,7 +10,7 @@ from jinja2 import nodes
 from runtime.checker import operations
 from runtime.checker.calls import Call
 from runtime.checker.findings import Finding
-from runtime.checker.guards import Guards
+from runtime.checker.guards import Guards, Trail, trail_of
 from runtime.language.expressions.lookup import LOOP_FIELDS
 from runtime.language.expressions.syntax import arguments_of, function_of
 from runtime.language.shapes import ANY, BOOLEAN, NULL, TEXT, Shape, either, list_of, of_data, record
@@ -29,6 +29,8 @@ class Inference:
         self.findings: list[Finding] = []
         self.variables: dict[str, Shape] = {}
         self.guards = Guards()
+        self.nulls: list[Trail] = []
+        """The paths read that are known to hold null."""
 
     def shape(self, node: nodes.Node, guarded: bool = False) -> Shape:
         return _RULES[type(node)](self, node, guarded)
@@ -76,7 +78,13 @@ class Inference:
             read = self.names.node if owner.name == "nodes" else self.names.state_key
             return self.found(node, *read(key), guarded)
         shape = _RULES[type(owner)](self, owner, guarded)
-        return shape.keys.get(key) or self.found(node, *operations.member(shape, key), guarded)
+        held = shape.keys.get(key) or self.found(node, *operations.member(shape, key), guarded)
+        return self.null_at(trail_of(node)) if held.kinds == NULL.kinds else held
+
+    def null_at(self, trail: Trail) -> Shape:
+        """Such as a setting left empty. Behind a test of it, what reads it is written for another value."""
+        self.nulls.append(trail)
+        return ANY if self.guards.read(trail) or self.names.was_tested(trail) else NULL
 
     def call(self, node: nodes.Filter | nodes.Test | nodes.Call, guarded: bool) -> Shape:
         function = function_of(node)

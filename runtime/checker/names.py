@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal
 
 from runtime.checker.findings import Finding
+from runtime.checker.guards import Trail
 from runtime.checker.outline import Site
 from runtime.language.shapes import ANY, MAP, TEXT, Shape, record
 from runtime.language.wording import advice, choose_from, did_you_mean, suggest
@@ -68,6 +69,12 @@ class Names:
                 return did_you_mean(name, f"{prefix}.{name}{'.output' if prefix == 'nodes' else ''}")
         known_names = ["input", "state", "nodes", *FIXED, *self.extra, *visible]
         return suggest(name, known_names, f"Start from {', '.join(known_names)}, or put text in quotes.")
+
+    def was_tested(self, null: Trail) -> bool:
+        """Whether a condition or switch on the way here reads this null."""
+        return any(
+            self.flow.null_tests[outer.area, null] & outer.area.reach.upstream[outer] for outer in self.site.outwards()
+        )
 
     def state_key(self, key: str) -> Reading:
         declared = self.flow.outline.state_keys

@@ -262,3 +262,27 @@ def test_values_that_double_at_every_node_are_still_checked():
             nodes[f"{side}{n}"] = {"input": {f"k{k}": {"expr": f"nodes.{side}{n - 1}.output"} for k in range(10)}}
     nodes["last"] = reads("[nodes.a39.output, nodes.b39.output][0].k1.other")
     assert codes(nodes, " ".join(map(">".join, pairwise(nodes)))) == ["unknown-path"]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("nodes.a.output.limit.most if nodes.a.output.limit else 0", []),
+        ("nodes.a.output.limit != null and nodes.a.output.limit > 3", []),
+        ("nodes.a.error.message if nodes.a.error else 'fine'", []),
+        ("nodes.a.output.limit > 3 if nodes.a.output.on else 0", ["type-mismatch"]),
+    ],
+)
+def test_a_setting_left_null_may_be_used_behind_a_test_of_it(source, expected):
+    assert codes({"a": {"input": {"limit": None, "on": True}}, "b": reads(source)}, "a>b") == expected
+
+
+@pytest.mark.parametrize(("tested", "expected"), [("hook is not null", []), ("on", ["unknown-path"])])
+def test_a_setting_left_null_may_be_used_after_a_condition_on_it(tested, expected):
+    nodes = {
+        "a": {"input": {"hook": None, "on": True}},
+        "any": {"type": "condition", "when": {"expr": f"nodes.a.output.{tested}"}},
+        "use": reads("nodes.a.output.hook.url"),
+        "skip": None,
+    }
+    assert codes(nodes, "a>any any:true>use any:false>skip") == expected
