@@ -46,26 +46,26 @@ def nothing(cause: str) -> Undefined:
     return StrictUndefined(hint=cause)
 
 
-def defined(value: Json) -> Json:
+def defined(value: Json, guard: str = GUARD) -> Json:
     if type(value) in KINDS:
         return value
     if isinstance(value, Undefined):
-        raise _explain(value)
+        raise _explain(value, guard)
     if isinstance(value, Mapping):
         return dict(value)
     raise ValueFault("a name is used that holds no data", 'Read one of its fields, such as "loop.index".')
 
 
-def _explain(miss: Undefined) -> ValueFault:
+def _explain(miss: Undefined, guard: str) -> ValueFault:
     owner, key = miss._undefined_obj, excerpt(str(miss._undefined_name))
     if miss._undefined_hint:
-        return ValueFault(miss._undefined_hint, GUARD)
+        return ValueFault(miss._undefined_hint, guard)
     if owner is missing:
         return ValueFault(f'there is nothing named "{key}" here', "Start from input, state, nodes, run or context.")
     if isinstance(owner, Mapping):
         present = f"its keys are {listing(owner)}" if owner else "the map is empty"
-        return ValueFault(f'there is no key "{key}" ({present})', suggest(key, owner, GUARD))
+        return ValueFault(f'there is no key "{key}" ({present})', suggest(key, owner, guard))
     if isinstance(owner, list) and key.lstrip("-").isdecimal():
-        return ValueFault(f"a list of {len(owner)} has no item {key}", GUARD)
-    fix = f'Write "| {key}".' if key == "length" else GUARD
+        return ValueFault(f"a list of {len(owner)} has no item {key}", guard)
+    fix = f'Write "| {key}".' if key == "length" else guard
     return ValueFault(f'{kind_phrase(owner)} has no key "{key}"', fix)

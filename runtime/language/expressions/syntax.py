@@ -43,7 +43,14 @@ class _Lexer(Lexer):
             return _ESCAPE.sub(lambda escape: escape[0] if escape[1] else "\\" + escape[0], text)
 
         tokens = ((line, kind, protect(text) if kind == TOKEN_STRING else text) for line, kind, text in stream)
-        return super().wrap(tokens, *place)
+        return map(_with_whole_characters, super().wrap(tokens, *place))
+
+
+def _with_whole_characters(token: Token) -> Token:
+    """As in JSON, two `\\u` escapes may spell one character."""
+    if token.type != TOKEN_STRING or token.value.isascii():
+        return token
+    return token._replace(value=token.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 
 class _Syntax(Environment):

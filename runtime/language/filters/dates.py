@@ -5,6 +5,7 @@ Compare times in different zones through `timestamp` or `date_diff`, since `<` o
 """
 
 import calendar
+import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
@@ -76,13 +77,21 @@ def date(time: str) -> str:
 @FILTERS.declare("format_date", "strftime")
 def format_date(time: str, format: str) -> str:
     """Writes a time by a `strftime` format. `'2027-01-04' | format_date('%a %d %b')` → `"Mon 04 Jan"`"""
-    return _read(time).strftime(_short(format))
+    moment = _read(time)
+    # The C library would work out %s in this machine's zone.
+    seconds = str(calendar.timegm(moment.utctimetuple()))
+    return moment.strftime(re.sub("%[%s]", lambda code: seconds if code[0] == "%s" else "%%", _short(format)))
 
 
 @FILTERS.declare()
 def parse_date(text: str, format: str, zone: str | None = None) -> str:
     """Reads a time by a `strftime` format. `'4/1/2027' | parse_date('%d/%m/%Y')` → `"2027-01-04T00:00:00+00:00"`"""
-    return in_zone(datetime.strptime(text, _short(format)), zone).isoformat()  # noqa: DTZ007
+    try:
+        return in_zone(datetime.strptime(text, _short(format)), zone).isoformat()  # noqa: DTZ007
+    except re.error:
+        raise ValueFault(
+            f'the format "{excerpt(format)}" has a code twice', "%m is the month and %M the minute."
+        ) from None
 
 
 @FILTERS.declare()
@@ -138,4 +147,7 @@ def timestamp(time: str) -> float:
 @FILTERS.declare()
 def from_timestamp(seconds: float) -> str:
     """The time that many seconds after 1970. `86400 | from_timestamp` → `"1970-01-02T00:00:00+00:00"`"""
-    return datetime.fromtimestamp(seconds, UTC).isoformat()
+    try:
+        return datetime.fromtimestamp(seconds, UTC).isoformat()
+    except (ValueError, OverflowError, OSError):
+        raise ValueFault("the time is outside the years 1 to 9999", "Divide milliseconds by 1000 first.") from None

@@ -15,10 +15,12 @@ from runtime.language.plain import ENTRY_SIZE, ValueFault, as_text, copy_items
 Attribute = str | int | None
 
 
-def _pick(item: Json, attribute: Attribute, default: Json = None) -> Json:
+def _pick(item: Json, attribute: Attribute, default: Json = ...) -> Json:
     check_time()
     found = item if attribute is None else follow(item, attribute)
-    return default if default is not None and isinstance(found, Undefined) else defined(found)
+    if default is not ... and isinstance(found, Undefined):
+        return default
+    return defined(found, "If some items lack it, leave them out first with \"selectattr(…, 'defined')\".")
 
 
 def _folded(value: Json, case_sensitive: bool) -> Json:
@@ -134,7 +136,7 @@ def transform(items: list[Json], *filter: Json, **options: Json) -> list[Json]:
         return copy_items(defined(function.call(item, *filter[1:], **options)) for item in items)
     if options.keys() - {"default"} != {"attribute"}:
         raise ValueFault('"map" needs a filter or an attribute', "Write map('upper') or map(attribute='name').")
-    return copy_items(_pick(item, options["attribute"], options.get("default")) for item in items)
+    return copy_items(_pick(item, options["attribute"], options.get("default", ...)) for item in items)
 
 
 def _passing(items: list[Json], attribute: Attribute, test: tuple[Json, ...], wanted: bool) -> Iterator[Json]:
@@ -172,6 +174,7 @@ def rejectattr(items: list[Json], attribute: str | int, *test: Json) -> list[Jso
 @FILTERS.declare()
 def groupby(items: list[Json], attribute: str | int, default: Json = None, case_sensitive: bool = False) -> list[Json]:
     """Pairs of a key's value and the items that have it. `[{'n': 1}] | groupby('n')` → `[[1, [{"n": 1}]]]`"""
+    default = ... if default is None else default
 
     def key(item: Json) -> Json:
         return _folded(_pick(item, attribute, default), case_sensitive)

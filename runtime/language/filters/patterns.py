@@ -1,7 +1,7 @@
 """Regular expressions
 
 They are in RE2 syntax, which runs in linear time and has no look-around or back-references.
-Start a pattern with `(?i)` to ignore case.
+Start a pattern with `(?i)` to ignore case. `\\w`, `\\d` and `\\b` know only ASCII; `\\pL` is a letter of any script.
 """
 
 import re
@@ -18,6 +18,7 @@ from runtime.language.wording import excerpt
 
 MAX_WORK = 500_000_000
 """Linear time is the size of the pattern times the length of the text, at worst."""
+_ESCAPED = {ord(sign): f"\\{sign}" for sign in "\\.+*?()|[]{}^$-"}
 _REFERENCE = re.compile(r"\\(?:(\d)|g<(\w+)>|\\)")
 
 
@@ -109,4 +110,4 @@ def regex_split(text: str, regex: str) -> list[str]:
 @FILTERS.declare()
 def regex_escape(text: str) -> str:
     """A pattern that matches exactly this text. `'1+1' | regex_escape` → `"1\\\\+1"`"""
-    return re.sub(r"[\\.+*?()|\[\]{}^$-]", r"\\\g<0>", text)
+    return text.translate(_ESCAPED)
