@@ -1,12 +1,17 @@
 """The terminal. Whatever a workflow, a tool or a model wrote is printed as text, never as markup or control codes."""
 
+import io
 import json
 import re
+import sys
 
 from rich.console import Console
 from rich.text import Text
 
 from runtime.language.data import Json
+
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="backslashreplace")  # As on stderr, so that a locale without "✓" fails no command.
 
 output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 errors = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)

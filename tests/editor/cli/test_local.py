@@ -107,3 +107,12 @@ def test_test_names_each_difference_and_writes_junit(flowyard, tmp_path):
     for said in ("output: expected true, got 1", 'Did you mean "done"?', "broken.test.yaml:3: cases[0].expekt"):
         assert said in done.stdout
     assert ElementTree.parse(tmp_path / "out/junit.xml").getroot().attrib == {"tests": "4", "failures": "3"}
+
+
+def test_test_passes_on_a_terminal_that_knows_only_ascii(flowyard, tmp_path):
+    saved(tmp_path, Flow("f").add("a", "end"))
+    (tmp_path / "f.test.yaml").write_text("{workflow: f.yaml, cases: [{name: ends}]}")
+
+    done = flowyard("test", ".", PYTHONIOENCODING="ascii")
+
+    assert (done.returncode, done.stdout.split()[-4:]) == (0, ["1", "passed,", "0", "failed"])
