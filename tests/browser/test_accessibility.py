@@ -71,6 +71,13 @@ def test_the_editors_panels_and_dialogs_are_accessible(page):
     press(page, "Expand panel")
     expect(page.get_by_role("region", name="Upstream")).to_be_visible()
     found += findings(page)
+    press(page, "Back to the side panel")
+    card(page, "shortlist").click()
+    expect(page.get_by_role("textbox", name="Python")).to_contain_text("def main")
+    found += findings(page)
+    press(page, "YAML")
+    expect(page.get_by_text("name: schedule-meeting")).to_be_visible()
+    found += findings(page)
     press(page, "Settings")
     expect_none(found + findings(page))
 

@@ -10,7 +10,7 @@ import { tags } from "@lezer/highlight";
 const COLOURS = HighlightStyle.define([
   { tag: [tags.keyword, tags.brace, tags.processingInstruction], color: "var(--family-model)" },
   { tag: [tags.string, tags.special(tags.string)], color: "var(--success)" },
-  { tag: [tags.number, tags.bool, tags.null], color: "var(--family-effect)" },
+  { tag: [tags.number, tags.bool, tags.null], color: "color-mix(in srgb, var(--family-effect) 80%, var(--ink))" },
   { tag: [tags.propertyName, tags.function(tags.variableName)], color: "var(--accent)" },
   { tag: tags.comment, color: "var(--ink-faint)" },
 ]);
