@@ -7,7 +7,7 @@ from ninja import Query, Router
 from editor.accounts.authentication import ApiRequest
 from editor.paging import PAGE_SIZE, Page, paginate, paginate_list
 from editor.workflows import managing, searching, services
-from editor.workflows.checking import draft_problems
+from editor.workflows.checking import called_outcomes, draft_problems
 from editor.workflows.exporting import tidy_source
 from editor.workflows.lookups import find_workflow
 from editor.workflows.models import Version, Workflow
@@ -134,6 +134,7 @@ def _draft(workflow: Workflow, problems: list[Problem]) -> DraftOut:
         document=workflow.document,
         problems=[ProblemOut.model_validate(problem) for problem in problems],
         pinned=list(services.active_pins(workflow)),
+        called_outcomes=called_outcomes(workflow.workspace_id, workflow.document),
         archived=workflow.archived,
         save_ids=workflow.save_ids,
     )

@@ -7,6 +7,7 @@ from functools import partial
 from editor.connections.catalogue import known_tools
 from editor.problems import Refusal
 from editor.workflows.children import Children
+from editor.workflows.outline import outcomes_of, permitted_tools
 from runtime.language.data import JsonObject
 from runtime.language.problems import Path, Problem
 
@@ -19,6 +20,13 @@ def draft_problems(workspace_id: int, document: JsonObject, line_of: LineOf | No
     problems = _checker(workspace_id, children)(document, line_of=line_of)
     # Only a warning here, since the child may be the next thing that its author writes.
     return problems + children.missing("warning")
+
+
+def called_outcomes(workspace_id: int, document: JsonObject) -> dict[str, list[str]]:
+    """Of the tools that it may call, and of its children as `workflow/NAME`."""
+    tools, children = known_tools(workspace_id), Children(workspace_id, document, or_drafts=True).documents
+    of_tools = {name: list(tools[name].outcomes) for name in permitted_tools(document) if name in tools}
+    return of_tools | {f"workflow/{name}": outcomes_of(child) for name, child in children.items()}
 
 
 def runnable_children(workspace_id: int, document: JsonObject, *, or_drafts: bool) -> dict[str, JsonObject]:

@@ -3,7 +3,16 @@
 from runtime.language.calls import Call, calls_of, field_of, nodes_of
 from runtime.language.data import Json, JsonObject
 
-__all__ = ["Call", "active_pins", "calls_of", "nodes_of", "summary_of", "without_pins"]
+__all__ = [
+    "Call",
+    "active_pins",
+    "calls_of",
+    "nodes_of",
+    "outcomes_of",
+    "permitted_tools",
+    "summary_of",
+    "without_pins",
+]
 
 
 def summary_of(document: JsonObject) -> JsonObject:
@@ -12,10 +21,18 @@ def summary_of(document: JsonObject) -> JsonObject:
         "title": field_of(document, "title", str) or document["name"],
         "description": field_of(document, "description", str),
         "categories": _texts(document, "categories"),
-        "outcomes": _texts(document, "outcomes") or ["ok"],
+        "outcomes": outcomes_of(document),
         "nodeCount": len(types),
         "nodeTypes": list(dict.fromkeys(filter(None, types))),
     }
+
+
+def outcomes_of(document: JsonObject) -> list[str]:
+    return _texts(document, "outcomes") or ["ok"]
+
+
+def permitted_tools(document: JsonObject) -> list[str]:
+    return [field_of(permission, "tool", str) for permission in field_of(document.get("permissions"), "tools", list)]
 
 
 def active_pins(document: JsonObject, configured_roles: set[str]) -> JsonObject:

@@ -76,6 +76,7 @@ class DraftOut(Out):
     document: JsonObject
     problems: list[ProblemOut]
     pinned: list[str] = Field(description="The nodes whose pins a test run would use now.")
+    called_outcomes: dict[str, list[str]] = Field(description="By permitted tool, and by child as `workflow/NAME`.")
     archived: bool
     save_ids: list[str] = Field(description="The `saveId` of each of the last 50 saves that gave one.")
 

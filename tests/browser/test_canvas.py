@@ -241,3 +241,17 @@ def test_a_child_workflow_does_not_light_up_nodes_of_the_same_id(cluster, page):
     start_run(page)
     expect(card(page, "child")).to_have_attribute("data-status", "waiting")
     assert card(page, "same").get_attribute("data-status") is None
+
+
+def test_a_childs_routes_are_those_of_its_published_version_and_opening_lists_nothing_in_full(cluster, page):
+    create_workflow(cluster, "judge", [{"id": "done", "type": "end"}], outcomes=["kept"])
+    cluster.api().post("/workflows/judge/versions").raise_for_status()
+    edit = {"revision": 1, "patch": [{"op": "replace", "path": "/outcomes", "value": ["unpublished"]}]}
+    cluster.api().patch("/workflows/judge/draft", json=edit).raise_for_status()
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+
+    open_canvas(page, cluster, "judged", [{"id": "child", "type": "child-workflow", "workflow": "judge"}])
+
+    expect(outlet(page, "child", "kept")).to_be_visible()
+    assert [url for url in asked if url.endswith("/api/v1/workflows") or "limit=" in url] == []

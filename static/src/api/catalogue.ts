@@ -5,7 +5,7 @@ import { useMemo } from "react";
 import type { Catalogue } from "../document/routes";
 import { body, client } from "./client";
 import { allPages } from "./pages";
-import type { NodeType, WorkflowSummary } from "./types";
+import type { NodeType, Tool, WorkflowSummary } from "./types";
 
 const ROLES = ["viewer", "approver", "editor", "deployer", "admin"];
 
@@ -29,7 +29,15 @@ export const useNodeTypes = () =>
     staleTime: Infinity,
   });
 
-export const useTools = () =>
+/** The server connects to a toolset when its tools are first asked for, and only then can it check their arguments. */
+export const useToolListing = () =>
+  useQuery({
+    queryKey: ["tool-listing"],
+    queryFn: () => body(client.GET("/api/v1/tools", { params: { query: { schemas: false } } })),
+    staleTime: 30_000,
+  });
+
+const useTools = (enabled: boolean) =>
   useQuery({
     queryKey: ["tools"],
     queryFn: () =>
@@ -37,12 +45,14 @@ export const useTools = () =>
         body(client.GET("/api/v1/tools", { params: { query: { cursor, limit: 1000, schemas: false } } })),
       ),
     staleTime: 30_000,
+    enabled,
   });
 
-export const useWorkflows = () =>
+export const useWorkflows = (enabled = true) =>
   useQuery({
     queryKey: ["workflows"],
     queryFn: () => allPages((cursor) => body(client.GET("/api/v1/workflows", { params: { query: { cursor } } }))),
+    enabled,
   });
 
 /** A few workflows by name, without loading them all. */
@@ -61,11 +71,23 @@ export function useWorkflowTitles(): (name: string) => string {
   return (name) => workflows?.find((workflow) => workflow.name === name)?.title || name;
 }
 
-/** Tools and workflows only refine the routes of a few nodes, so nothing waits for them. */
+export interface Callables {
+  tools: Tool[];
+  workflows: WorkflowSummary[];
+}
+
+/** There may be thousands, so this is for where one of them is chosen. */
+export function useCallables(enabled = true): Callables {
+  const [tools, workflows] = [useTools(enabled).data, useWorkflows(enabled).data];
+  return useMemo(() => ({ tools: tools ?? [], workflows: workflows ?? [] }), [tools, workflows]);
+}
+
+/** To draw a document that is not a draft. Outcomes only refine a few nodes' routes, so nothing waits for them. */
 export function useCatalogue(): Catalogue {
-  const [types, tools, workflows] = [useNodeTypes().data, useTools().data, useWorkflows().data];
-  return useMemo(
-    () => ({ types: types ?? new Map(), tools: tools ?? [], workflows: workflows ?? [] }),
-    [types, tools, workflows],
-  );
+  const types = useNodeTypes().data;
+  const { tools, workflows } = useCallables();
+  return useMemo(() => {
+    const called = [...tools, ...workflows.map(({ name, outcomes }) => ({ name: `workflow/${name}`, outcomes }))];
+    return { types: types ?? new Map(), outcomes: new Map(called.map(({ name, outcomes }) => [name, outcomes])) };
+  }, [types, tools, workflows]);
 }

@@ -1,12 +1,11 @@
 import type { NodeTypes } from "../api/catalogue";
-import type { Tool, WorkflowSummary } from "../api/types";
-import { asList, asMap, toolOf, type Connection, type DocumentNode, type JsonMap } from "./model";
+import { asList, asMap, asText, toolOf, type Connection, type DocumentNode, type JsonMap } from "./model";
 
 /** What is known beyond the document itself. */
 export interface Catalogue {
   types: NodeTypes;
-  tools: Tool[];
-  workflows: WorkflowSummary[];
+  /** By the full name of a tool, which for a workflow is `workflow/NAME`. */
+  outcomes: ReadonlyMap<string, string[]>;
 }
 
 export interface Routes {
@@ -22,19 +21,16 @@ export function routesOf(document: JsonMap, node: DocumentNode, catalogue: Catal
   return { main: unique, optional: extra.filter((route) => !unique.includes(route)) };
 }
 
-function ownRoutes(document: JsonMap, node: DocumentNode, { tools, workflows }: Catalogue, main: string[]) {
+function ownRoutes(document: JsonMap, node: DocumentNode, { outcomes }: Catalogue, main: string[]) {
   switch (node.type) {
     case "switch": {
       const routes = asList(node.cases).map((item) => asMap(item).route as Connection["route"]);
       return [...routes.map((route) => String(route ?? "")).filter(Boolean), ...main];
     }
     case "child-workflow":
-      return workflows.find(({ name }) => name === node.workflow)?.outcomes;
-    case "tool-call": {
-      const tool = toolOf(document, node);
-      return (tools.find(({ name }) => name === tool) ?? workflows.find(({ name }) => `workflow/${name}` === tool))
-        ?.outcomes;
-    }
+      return outcomes.get(`workflow/${asText(node.workflow)}`);
+    case "tool-call":
+      return outcomes.get(toolOf(document, node));
     default:
       return undefined;
   }

@@ -3,7 +3,7 @@ import { ReactFlowProvider } from "@xyflow/react";
 import { useEffect, useState } from "react";
 import { useLocation, useSearch, useSearchParams } from "wouter";
 import { useStore } from "zustand";
-import { useMe, useNodeTypes } from "../api/catalogue";
+import { useMe, useNodeTypes, useToolListing, type NodeTypes } from "../api/catalogue";
 import type { Draft, Run } from "../api/types";
 import { Banners } from "../drafts/Banners";
 import { fetchDraft } from "../drafts/saving";
@@ -22,6 +22,7 @@ import { useDraftEditor } from "./useDraftEditor";
 export function EditorPage({ name }: { name: string }) {
   const types = useNodeTypes();
   const me = useMe();
+  useToolListing();
   // Read once and never from the cache. From then on the editor follows the server itself.
   const draft = useQuery({
     queryKey: ["draft", name],
@@ -32,15 +33,15 @@ export function EditorPage({ name }: { name: string }) {
   if (!draft.data || !types.data || !me.data) return <Unloaded queries={[draft, types, me]} />;
   return (
     <ReactFlowProvider>
-      <Editor draft={draft.data} owner={me.data} />
+      <Editor draft={draft.data} owner={me.data} types={types.data} />
     </ReactFlowProvider>
   );
 }
 
-function Editor({ draft, owner }: { draft: Draft; owner: Owner }) {
+function Editor({ draft, owner, types }: { draft: Draft; owner: Owner; types: NodeTypes }) {
   const editor = useDraftEditor(draft, owner);
   const { run, wanted, watch } = useRunInAddress();
-  const [session] = useState(() => new Session(editor, watch, wanted ? "run" : undefined));
+  const [session] = useState(() => new Session(editor, types, watch, wanted ? "run" : undefined));
   const askingToRun = useStore(session.attention, (attention) => attention.askingToRun);
   const isSideTaken = useStore(session.attention, ({ view, opened }) => isLasting(view) && !opened);
   useNameInAddress(

@@ -1,14 +1,14 @@
 import { useMemo } from "react";
-import { useCatalogue } from "../api/catalogue";
+import { useCallables, type Callables, type NodeTypes } from "../api/catalogue";
 import type { NodeType } from "../api/types";
 import type { Spot } from "../canvas/controls";
 import type { Diagram } from "../canvas/diagram";
 import { Glyph } from "../canvas/Glyph";
 import { asText } from "../document/model";
-import type { Catalogue } from "../document/routes";
 import { withoutMarks } from "../ui/text";
 import { Chooser, type Entry } from "./graph/Chooser";
 import type { Desk } from "./graph/desk";
+import { useDraftCatalogue } from "./session";
 import { SHORT_NAMES, type Choice } from "./starters";
 
 const FAMILIES: Record<NodeType["family"], string> = {
@@ -41,7 +41,7 @@ const OTHER_NAMES: Partial<Record<string, string>> = {
 
 type Offer = Choice & Pick<Entry, "group" | "title" | "words"> & { about: string };
 
-function offersOf({ types, tools, workflows }: Catalogue, own: string): Offer[] {
+function offersOf(types: NodeTypes, { tools, workflows }: Callables, own: string): Offer[] {
   const nodeTypes = Object.entries(FAMILIES).flatMap(([family, group]) =>
     [...types.values()]
       .filter((type) => type.family === family)
@@ -52,13 +52,15 @@ function offersOf({ types, tools, workflows }: Catalogue, own: string): Offer[] 
   );
   const children = workflows
     .filter(({ name, latestVersion }) => latestVersion !== null && name !== own)
-    .map(({ name, title, description: about }) => {
-      const group = "Published workflows";
-      return { group, type: "child-workflow", title, label: title, idStem: name, about, words: name, workflow: name };
+    .map(({ name, title, description: about, outcomes }) => {
+      const choice = { type: "child-workflow", label: title, idStem: name, workflow: name };
+      const calledOutcomes = { [`workflow/${name}`]: outcomes };
+      return { ...choice, calledOutcomes, group: "Published workflows", title, about, words: name };
     });
-  const calls = tools.map(({ name, description: about }) => {
+  const calls = tools.map(({ name, description: about, outcomes }) => {
     const [toolset = "", label = name] = name.split(/\/(.*)/);
-    return { group: `Tools of ${toolset}`, type: "tool-call", title: name, label, idStem: label, about, tool: name };
+    const choice = { type: "tool-call", label, idStem: label, tool: name, calledOutcomes: { [name]: outcomes } };
+    return { ...choice, group: `Tools of ${toolset}`, title: name, about };
   });
   return [...nodeTypes, ...children, ...calls];
 }
@@ -67,21 +69,22 @@ const firstSentence = (text: string) => withoutMarks(text.slice(0, 300)).split(/
 
 /** Everything that can be added at a spot. */
 export function useAdditions({ document, commands, select }: Desk, spot: Spot): Entry[] {
-  const catalogue = useCatalogue();
+  const { types } = useDraftCatalogue();
+  const callables = useCallables();
   const own = asText(document.name);
   return useMemo(() => {
     // Nothing follows an end.
-    const offers = commands ? offersOf(catalogue, own).filter(({ type }) => !(spot.to && type === "end")) : [];
+    const offers = commands ? offersOf(types, callables, own).filter(({ type }) => !(spot.to && type === "end")) : [];
     return offers.map((offer) => ({
       ...offer,
       key: `add ${offer.type} ${offer.tool ?? offer.workflow ?? ""}`,
-      icon: <Glyph type={catalogue.types.get(offer.type)} />,
+      icon: <Glyph type={types.get(offer.type)} />,
       aliases: offer.words?.split(" "),
       about: firstSentence(offer.about),
       words: `${offer.words ?? ""} ${offer.about}`,
       choose: () => commands && select([commands.add(offer, spot)]),
     }));
-  }, [catalogue, own, commands, select, spot]);
+  }, [types, callables, own, commands, select, spot]);
 }
 
 export function NodePicker({ desk, spot, onClose }: { desk: Desk; spot: Spot; onClose: () => void }) {

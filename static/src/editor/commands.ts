@@ -1,7 +1,7 @@
 // What the user can do to the graph. Each command is one edit of the draft, and so one step to undo.
 
 import { useMemo } from "react";
-import { useCatalogue, useMayEdit } from "../api/catalogue";
+import { useMayEdit } from "../api/catalogue";
 import type { CanvasEdits, Spot } from "../canvas/controls";
 import { drawDiagram, type Diagram } from "../canvas/diagram";
 import { snap, type Point } from "../canvas/geometry";
@@ -22,11 +22,12 @@ import { newNode, type Choice } from "./starters";
 export class Commands implements CanvasEdits {
   private readonly editor: DraftEditor;
 
-  constructor(
-    private readonly session: Session,
-    private readonly catalogue: Catalogue,
-  ) {
+  constructor(private readonly session: Session) {
     this.editor = session.editor;
+  }
+
+  private get catalogue(): Catalogue {
+    return this.session.catalogue.getState();
   }
 
   move(positions: Map<string, Point>): void {
@@ -66,6 +67,7 @@ export class Commands implements CanvasEdits {
   /** Gives the new node's id. */
   add(choice: Choice, spot: Spot): string {
     const id = edits.freeNodeId(this.editor.state.document, choice.idStem);
+    this.session.learn(choice.calledOutcomes ?? {});
     this.editGraph((document, diagram) =>
       addAt(document, diagram, this.catalogue, newNode(document, id, choice), spot),
     );
@@ -126,7 +128,6 @@ export class Commands implements CanvasEdits {
 /** None for someone who may only look. */
 export function useCommands(): Commands | undefined {
   const session = useSession();
-  const catalogue = useCatalogue();
   const mayEdit = useMayEdit();
-  return useMemo(() => (mayEdit ? new Commands(session, catalogue) : undefined), [mayEdit, session, catalogue]);
+  return useMemo(() => (mayEdit ? new Commands(session) : undefined), [mayEdit, session]);
 }

@@ -2,7 +2,9 @@
 
 import { createContext, useContext } from "react";
 import { createStore, useStore } from "zustand";
+import type { NodeTypes } from "../api/catalogue";
 import type { Run } from "../api/types";
+import type { Catalogue } from "../document/routes";
 import type { DraftEditor, DraftState } from "./draft";
 
 export type View = "settings" | "problems" | "run" | "yaml" | "chat";
@@ -24,9 +26,11 @@ export interface Attention {
 
 export class Session {
   readonly attention;
+  readonly catalogue;
 
   constructor(
     readonly editor: DraftEditor,
+    types: NodeTypes,
     /** Shows a run on the canvas, or none. */
     readonly watch: (run: Run | undefined) => void,
     view: View | undefined,
@@ -38,12 +42,22 @@ export class Session {
       lit: [],
       askingToRun: false,
     }));
-    editor.store.subscribe(({ renamed }, before) => {
+    this.catalogue = createStore<Catalogue>(() => ({ types, outcomes: new Map() }));
+    this.learn(editor.state.saved.calledOutcomes);
+    editor.store.subscribe(({ saved, renamed }, before) => {
+      if (saved !== before.saved) this.learn(saved.calledOutcomes);
       if (!renamed?.size || renamed === before.renamed) return;
       const follow = (id: string) => renamed.get(id) ?? id;
       const { selection, opened } = this.attention.getState();
       this.attend({ selection: selection.map(follow), opened: opened && follow(opened) });
     });
+  }
+
+  /** Every card is drawn again when the catalogue changes, so it does so only for news. */
+  learn(called: Record<string, string[]>): void {
+    const { outcomes } = this.catalogue.getState();
+    const news = Object.entries(called).filter(([name, own]) => String(own) !== String(outcomes.get(name) ?? []));
+    if (news.length > 0) this.catalogue.setState({ outcomes: new Map([...outcomes, ...news]) });
   }
 
   attend = (change: Partial<Attention>) => this.attention.setState(change);
@@ -60,4 +74,5 @@ export function useSession(): Session {
 }
 
 export const useAttention = <T>(pick: (attention: Attention) => T) => useStore(useSession().attention, pick);
+export const useDraftCatalogue = () => useStore(useSession().catalogue);
 export const useDraft = <T>(pick: (draft: DraftState) => T) => useStore(useSession().editor.store, pick);

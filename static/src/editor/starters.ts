@@ -10,6 +10,8 @@ export interface Choice {
   label: string;
   tool?: string;
   workflow?: string;
+  /** So that its card has the right routes before the draft is next checked. */
+  calledOutcomes?: Record<string, string[]>;
 }
 
 export const SHORT_NAMES: Partial<Record<string, string>> = {

@@ -1,6 +1,6 @@
 import { Archive, Plus, SearchX, Workflow } from "lucide-react";
 import { useState } from "react";
-import { useMayEdit, useMe, useTools } from "../api/catalogue";
+import { useMayEdit, useMe, useToolListing } from "../api/catalogue";
 import { body, client } from "../api/client";
 import { useSearchedPages } from "../api/pages";
 import { ConnectModelCard } from "../setup/ConnectModel";
@@ -21,8 +21,7 @@ export function HomePage() {
   const [{ tab, q }] = useFilters();
   const me = useMe().data;
   const mayEdit = useMayEdit();
-  // The first listing connects to each toolset, so it is better begun before a canvas needs it.
-  useTools();
+  useToolListing();
   const [creating, setCreating] = useState(false);
   const actions = mayEdit && (
     <>

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useCatalogue } from "../api/catalogue";
+import { useNodeTypes } from "../api/catalogue";
 import type { NodeType } from "../api/types";
 import { Glyph } from "../canvas/Glyph";
 import { labelOf, labelsOf, type DocumentNode, type JsonMap } from "../document/model";
@@ -19,7 +19,7 @@ interface Props {
 
 /** A node as a past run had it. */
 export function NodePanel({ document, node, run, onClose }: Props) {
-  const type = useCatalogue().types.get(node.type);
+  const type = useNodeTypes().data?.get(node.type);
   const [tab, setTab] = useTab(node);
   return (
     <Panel name="Node" {...headingOf(node, type)} onClose={onClose}>

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId } from "react";
-import { useCatalogue } from "../api/catalogue";
+import { useCallables } from "../api/catalogue";
 import { body, client } from "../api/client";
 import type { NodeType } from "../api/types";
 import { asList, asMap, toolOf, type DocumentNode, type JsonMap } from "../document/model";
@@ -11,7 +11,7 @@ import { NameInput } from "../forms/NameInput";
 import type { Schema } from "../forms/schema";
 import { formOf } from "../forms/values";
 import { Fold } from "../ui/Fold";
-import { nodeForm, type Offers } from "./nodeForm";
+import { nodeForm, offersCalls, type Offers } from "./nodeForm";
 
 interface Props {
   document: JsonMap;
@@ -24,12 +24,12 @@ interface Props {
 }
 
 export function NodeSettings({ document, node, type, offers = {}, onChange, onRename }: Props) {
-  const catalogue = useCatalogue();
+  const callables = useCallables(offersCalls(node));
   const idField = useId();
-  const tool = useTool(catalogue.tools.find(({ name }) => name === toolOf(document, node))?.name);
+  const tool = useTool(callables.tools.find(({ name }) => name === toolOf(document, node))?.name);
   if (!type) return null;
   const { main, advanced } = nodeForm(document, node, type, {
-    ...catalogue,
+    ...callables,
     ...offers,
     calledSchema: tool?.inputSchema ?? offers.calledSchema,
   });

@@ -1,5 +1,5 @@
 import { SlidersHorizontal } from "lucide-react";
-import { useCatalogue, useMayEdit } from "../api/catalogue";
+import { useCallables, useMayEdit } from "../api/catalogue";
 import { asText } from "../document/model";
 import { useDraft, useSession } from "../editor/session";
 import { Field } from "../forms/Field";
@@ -16,7 +16,7 @@ export function WorkflowPanel() {
   const { editor, show } = useSession();
   const document = useDraft((draft) => draft.document);
   const problems = useDraft(({ saved }) => saved.problems).filter(({ node }) => node === null);
-  const sections = sectionsWith(toolNames(document, useCatalogue()));
+  const sections = sectionsWith(toolNames(document, useCallables()));
   const mayEdit = useMayEdit();
 
   const form = (fields: Record<string, Schema>) => (

@@ -1,5 +1,6 @@
 // A node's form is its type's JSON Schema, with the names that this workflow and this server have to offer.
 
+import type { Callables } from "../api/catalogue";
 import type { NodeType } from "../api/types";
 import {
   asList,
@@ -11,7 +12,6 @@ import {
   type DocumentNode,
   type JsonMap,
 } from "../document/model";
-import type { Catalogue } from "../document/routes";
 import { mapValues, readSchema, type Schema } from "../forms/schema";
 import { formOf } from "../forms/values";
 import { sentence } from "../ui/text";
@@ -45,7 +45,7 @@ export interface NodeForm {
   advanced: [string, Schema][];
 }
 
-export function nodeForm(document: JsonMap, node: DocumentNode, type: NodeType, known: Catalogue & Offers): NodeForm {
+export function nodeForm(document: JsonMap, node: DocumentNode, type: NodeType, known: Callables & Offers): NodeForm {
   const offered = choices(document, node, known);
   const hinted = (schema: Schema, name: string): Schema => ({
     ...schema,
@@ -66,7 +66,7 @@ export function nodeForm(document: JsonMap, node: DocumentNode, type: NodeType, 
   return { main: fields.filter(([name]) => !isAdvanced(name)), advanced: fields.filter(([name]) => isAdvanced(name)) };
 }
 
-function choices(document: JsonMap, node: DocumentNode, known: Catalogue & Offers): Hints {
+function choices(document: JsonMap, node: DocumentNode, known: Callables & Offers): Hints {
   const { tools, workflows, calledSchema } = known;
   const permitted = permittedTools(document);
   const others = toolNames(document, known).filter((name) => !permitted.some(({ tool }) => tool === name));
@@ -91,7 +91,11 @@ function choices(document: JsonMap, node: DocumentNode, known: Catalogue & Offer
   };
 }
 
-export const toolNames = (document: JsonMap, { tools, workflows }: Catalogue) => [
+/** Whether a node's form offers tools or workflows. */
+export const offersCalls = ({ type }: DocumentNode) =>
+  ["agent-request", "approval", "child-workflow", "tool-call"].includes(type);
+
+export const toolNames = (document: JsonMap, { tools, workflows }: Callables) => [
   ...tools.map(({ name }) => name),
   ...workflows.filter(({ name }) => name !== document.name).map(({ name }) => `workflow/${name}`),
 ];

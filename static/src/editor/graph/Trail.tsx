@@ -3,7 +3,7 @@
 import { ChevronRight, CornerLeftUp } from "lucide-react";
 import { Fragment, useCallback } from "react";
 import { Link, useSearchParams } from "wouter";
-import { useWorkflowTitles } from "../../api/catalogue";
+import { useSummaries } from "../../api/catalogue";
 import { titleOf } from "../../document/model";
 import { useDraft } from "../session";
 
@@ -25,7 +25,7 @@ export function useChildLink(): (child: string) => string {
 
 export function Trail() {
   const via = namesIn(useVia());
-  const titleFor = useWorkflowTitles();
+  const summaries = useSummaries(via);
   const title = useDraft(({ document }) => titleOf(document));
   if (via.length === 0) return null;
   return (
@@ -34,7 +34,7 @@ export function Trail() {
       {via.map((name, index) => (
         <Fragment key={index}>
           <Link className="link truncate" href={workflowLink(name, via)}>
-            {titleFor(name)}
+            {summaries.get(name)?.title || name}
           </Link>
           <ChevronRight />
         </Fragment>

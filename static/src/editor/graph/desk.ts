@@ -2,14 +2,13 @@
 
 import { useCallback, useEffect, useMemo, useState } from "react";
 import { useLocation } from "wouter";
-import { useCatalogue } from "../../api/catalogue";
 import type { Spot } from "../../canvas/controls";
 import { drawDiagram } from "../../canvas/diagram";
 import { boundsOf, CARD_WIDTH, centreOf, HEAD_HEIGHT, type Point } from "../../canvas/geometry";
 import { boxesOf, cardsOf, containerAt, outermost } from "../../canvas/survey";
 import { useCamera } from "../../canvas/viewport";
 import { useCommands } from "../commands";
-import { useAttention, useDraft, useSession } from "../session";
+import { useAttention, useDraft, useDraftCatalogue, useSession } from "../session";
 import type { Place } from "./copying";
 import { useChildLink } from "./Trail";
 
@@ -22,7 +21,7 @@ export type Desk = ReturnType<typeof useDesk>;
 export function useDesk() {
   const session = useSession();
   const document = useDraft((draft) => draft.document);
-  const catalogue = useCatalogue();
+  const catalogue = useDraftCatalogue();
   const diagram = drawDiagram(document, catalogue);
   const { selection, select } = useSelection();
   const [prompt, ask] = useState<Prompt>();
@@ -49,7 +48,7 @@ export function useDesk() {
 /** The session knows only nodes. Notes and links stay selected for as long as the nodes selected with them do. */
 function useSelection() {
   const session = useSession();
-  const catalogue = useCatalogue();
+  const catalogue = useDraftCatalogue();
   const nodes = useAttention(({ selection }) => selection);
   const [others, setOthers] = useState({ beside: nodes, ids: [] as string[] });
   const selection = useMemo(() => (others.beside === nodes ? [...nodes, ...others.ids] : nodes), [nodes, others]);

@@ -1,16 +1,16 @@
 import { ArrowRightFromLine, Maximize2, Minimize2, Pin, Trash2 } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
-import { useCatalogue } from "../../api/catalogue";
+import { useCallables } from "../../api/catalogue";
 import type { Run } from "../../api/types";
 import { asMap, graphHolding, type DocumentNode } from "../../document/model";
 import { useCommands } from "../../editor/commands";
-import { useDraft, useSession } from "../../editor/session";
+import { useDraft, useDraftCatalogue, useSession } from "../../editor/session";
 import { AssistantContext } from "../../forms/assistant";
 import { IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { setNodeField } from "../edits";
 import { Marked, Strays } from "../Marked";
-import { toolNames } from "../nodeForm";
+import { offersCalls, toolNames } from "../nodeForm";
 import { headingOf, NodeSteps, Tabs, useTab } from "../NodePanel";
 import { NodeSettings } from "../NodeSettings";
 import { Panel, PanelHeader } from "../Panel";
@@ -33,13 +33,13 @@ export function NodeEditor({ node, run, isFull, onRename }: Props) {
   const document = useDraft((draft) => draft.document);
   const saved = useDraft((draft) => draft.saved);
   const commands = useCommands();
-  const catalogue = useCatalogue();
+  const callables = useCallables(offersCalls(node));
   const [tab, setTab] = useTab(node);
   const [ownRun, setOwnRun] = useState<string>();
   const [visit, setVisit] = useState<{ run: string | undefined; step: number }>();
   const step = visit?.run === run?.id ? visit?.step : undefined;
   const facts = useFacts(node.id, run, step);
-  const type = catalogue.types.get(node.type);
+  const type = useDraftCatalogue().types.get(node.type);
   const ownsRun = run !== undefined && run.id === ownRun;
   const expand = () => attend({ opened: node.id });
   const shrink = () => attend({ opened: undefined, selection: [node.id] });
@@ -50,7 +50,7 @@ export function NodeEditor({ node, run, isFull, onRename }: Props) {
   }
 
   const onChange = (key: string, value: unknown) =>
-    setNodeField(editor, node, key, value, toolNames(document, catalogue));
+    setNodeField(editor, node, key, value, toolNames(document, callables));
   const settings = (
     <NodeSettings {...{ document, node, type, onRename }} offers={facts.offers} onChange={commands && onChange} />
   );

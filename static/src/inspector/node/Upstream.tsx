@@ -1,10 +1,10 @@
 import { CornerDownRight, Database, Info, LogIn, Plus, Variable, type LucideIcon } from "lucide-react";
 import { useContext, useMemo, useState, type ReactNode } from "react";
 import { useStore } from "zustand";
-import { useCatalogue, useMayEdit, type NodeTypes } from "../../api/catalogue";
+import { useMayEdit, type NodeTypes } from "../../api/catalogue";
 import { Glyph } from "../../canvas/Glyph";
 import { allNodes, labelOf, type JsonMap } from "../../document/model";
-import { useDraft } from "../../editor/session";
+import { useDraft, useDraftCatalogue } from "../../editor/session";
 import { accessor, keysOf, knownAt, type Known } from "../../forms/known";
 import { createRoster, RosterContext } from "../../forms/roster";
 import { Ago } from "../../ui/Ago";
@@ -28,7 +28,7 @@ const COMMON: Record<string, [string, LucideIcon]> = {
 /** Everything that the node's expressions can read: types before a run, and values after one. */
 export function Upstream({ facts: { types, data, error }, action }: { facts: Facts; action: ReactNode }) {
   const document = useDraft(({ saved }) => saved.document);
-  const nodeTypes = useCatalogue().types;
+  const nodeTypes = useDraftCatalogue().types;
   const mayEdit = useMayEdit();
   const [look, setLook] = useState<Look>("tree");
   const [chosen, choose] = useState<string>();

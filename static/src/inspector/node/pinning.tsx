@@ -1,10 +1,9 @@
 import { Pin } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
-import { useCatalogue } from "../../api/catalogue";
 import { withKey, type DocumentNode, type JsonMap } from "../../document/model";
 import { routesOf } from "../../document/routes";
-import { useDraft, useSession } from "../../editor/session";
+import { useDraft, useDraftCatalogue, useSession } from "../../editor/session";
 import { Field } from "../../forms/Field";
 import { kindOf, type Shape } from "../../forms/known";
 import { mapValues } from "../../forms/schema";
@@ -53,7 +52,7 @@ interface Props {
 
 export function PinEditor({ node, step, onSave, onCancel }: Props) {
   const document = useDraft((draft) => draft.document);
-  const { main, optional } = routesOf(document, node, useCatalogue());
+  const { main, optional } = routesOf(document, node, useDraftCatalogue());
   const [edited, setEdited] = useState(step);
   const [mode] = useState(() =>
     JSON.stringify(step).length > LARGEST_AS_FORM ? ("json" as const) : ("fields" as const),
