@@ -1872,6 +1872,13 @@ export interface components {
        * @description The nodes whose pins a test run would use now.
        */
       pinned: string[];
+      /**
+       * Calledoutcomes
+       * @description By permitted tool, and by child as `workflow/NAME`.
+       */
+      calledOutcomes: {
+        [key: string]: string[];
+      };
       /** Archived */
       archived: boolean;
       /**
