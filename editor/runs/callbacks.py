@@ -7,6 +7,7 @@ import time
 from base64 import b64decode, b64encode
 
 from django.utils import timezone
+from ninja.responses import NinjaJSONEncoder
 
 from editor import outgoing
 from editor.connections.sealing import UnreadableSecret
@@ -43,8 +44,8 @@ def _request_for(callback: Callback) -> HttpRequest | None:
     if not (run and secret):
         Callback.objects.filter(pk=callback.pk).update(due_at=None, error="Its deployment, and secret, are deleted.")
         return None
-    shown = show_run(run, RunOut).model_dump(mode="json", by_alias=True)
-    body = json.dumps({"type": f"run.{run.status}", "timestamp": shown["endedAt"], "data": shown})
+    shown = show_run(run, RunOut).model_dump(by_alias=True)
+    body = json.dumps({"type": f"run.{run.status}", "timestamp": shown["endedAt"], "data": shown}, cls=NinjaJSONEncoder)
     headers = {"Content-Type": "application/json", **_signed(str(run.id), body, secret)}
     return HttpRequest("POST", callback.url, (), headers=headers, body=body)
 
