@@ -21,6 +21,7 @@ from editor.runs.shapes import RunOut, StartIn
 from editor.runs.starting import Origin, Target, deployed_target, start
 from editor.runs.storage.commits import append_events
 from editor.versions.publishing import snapshot_draft
+from runtime.engine.pins import pinned
 from runtime.engine.state import Event
 from runtime.errors import StepError
 from runtime.language.data import JsonObject
@@ -82,7 +83,8 @@ def _inherited(original: Recorded, target: Target, body: ForkIn) -> list[Event]:
     plan, tools = plan_for(target.version_id, target.version_hash, target.pins), known_tools(original.run.workspace_id)
     try:
         edit = Edit(plain(body.output), body.route) if body.model_fields_set & {"output", "route"} else None
-        return Fork(original.recording, plan, original.setup, tools, body.step).journal(moment(time.time()), edit)
+        setup = replace(original.setup, stand_in=pinned(target.pins))
+        return Fork(original.recording, plan, setup, tools, body.step).journal(moment(time.time()), edit)
     except StepError as error:
         raise Refusal(422, error.code, error.message) from error
 

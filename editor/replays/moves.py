@@ -19,6 +19,8 @@ from editor.runs.models import Run, Snapshot
 from editor.runs.plans import plan_for
 from editor.runs.starting import require_holders
 from editor.runs.storage.commits import append_events, next_event
+from runtime.engine.state import ROOT, RunState
+from runtime.language.data import same_json
 from runtime.replay.comparing import Divergence
 from runtime.replay.moving import misfit
 
@@ -60,15 +62,18 @@ class _Mover:
         setup = past.bound(self._deployment.rollout.bindings)
         if found := asyncio.run(misfit(past.recording, self._plan, setup, self._tools)):
             return found
-        return self._commit(run, past.recording.state.seq) if self._move else None
+        return self._commit(run, past.recording.state) if self._move else None
 
     @transaction.atomic
-    def _commit(self, run: Run, checked_up_to: int) -> Divergence | None:
+    def _commit(self, run: Run, checked: RunState) -> Divergence | None:
         row, deployment = Run.objects.filter(id=run.id, status="waiting"), self._deployment
         if mailbox.locked(row) is None:
             return _MOVED_ON
         facts = {"version": deployment.version.number, "from": run.version.number, "by": self._actor.username}
-        if (event := next_event(run.id.hex, "run.moved", **facts))["seq"] != checked_up_to + 1:
+        given = checked.scopes[ROOT].input
+        if not same_json(filled := self._plan.root.accept_input(given), given):
+            facts["input"] = filled
+        if (event := next_event(run.id.hex, "run.moved", **facts))["seq"] != checked.seq + 1:
             return _MOVED_ON
         append_events(run.id.hex, [event])
         row.update(version=deployment.version_id, rollout=deployment.rollout_id)

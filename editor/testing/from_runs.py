@@ -1,5 +1,6 @@
 """Saving a run as a test case of its workflow."""
 
+import asyncio
 from itertools import chain, count
 from uuid import UUID
 
@@ -12,7 +13,7 @@ from editor.problems import Refusal
 from editor.replays.recorded import Recorded, find_recorded
 from editor.testing.cases import store_case
 from editor.testing.models import StoredCase
-from editor.testing.running import play_case
+from editor.testing.running import play_case, sealed_outside
 from editor.workflows.lookups import live_workflows
 from runtime.language.data import JsonObject, same_json
 from runtime.replay.to_case import case_of
@@ -25,7 +26,8 @@ def save_run(actor: Actor, run_id: UUID, name: str | None) -> tuple[StoredCase, 
     if past.run.status not in ("completed", "failed", "waiting"):
         raise Refusal(409, "not-at-rest", f"A run that is {past.run.status} cannot become a test.")
     result = past.run.summary["outcome"] or (past.run.summary["error"] or {}).get("code")
-    case = case_of(past.recording, name or " ".join(filter(None, [past.run.status, result and f"with {result}"])))
+    name = name or " ".join(filter(None, [past.run.status, result and f"with {result}"]))
+    case = asyncio.run(case_of(past.recording, name, sealed_outside(known_tools(past.run.workspace_id))))
     notes = _keep_what_reproduces(past, case)
     with transaction.atomic():
         workflow = live_workflows(actor.workspace_id).select_for_update().filter(id=past.run.workflow_id).first()

@@ -39,13 +39,17 @@ def run_cases(version: Version) -> CaseResultsOut:
 
 
 def play_case(plan: Plan, case: Case, tools: Mapping[str, ToolInfo]) -> tuple[list[str], Played | None]:
+    return asyncio.run(judge(plan, case, sealed_outside(tools)))
+
+
+def sealed_outside(tools: Mapping[str, ToolInfo]) -> Outside:
     from providers.config.entries import Config
     from providers.connections import Connections
     from providers.tools.std import InProcessMemory
 
     # With nothing configured, all that this can reach is a memory of its own.
     empty: Outside = Connections(Config()).outside(InProcessMemory())
-    return asyncio.run(judge(plan, case, replace(empty, tools=_Listed(tools, empty.tools))))
+    return replace(empty, tools=_Listed(tools, empty.tools))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Winding up what is under way after a failure, a stop or a cancel, and resuming it for a retry."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from runtime.engine.state import Arrival, RunState, Scope, Step
@@ -47,6 +48,14 @@ def stop_listening(state: RunState, step: Step) -> None:
         listeners.remove(step.id)
         if listeners:
             state.touch(listeners[0])
+
+
+def live_and_stalled(state: RunState) -> Iterator[Step]:
+    """Every step that can still move, now or after a retry further out."""
+    steps = [*state.steps.values(), *(step for scope in state.scopes.values() for step in scope.stalled_steps)]
+    while steps:
+        yield (step := steps.pop())
+        steps += [*step.stalled_steps, *(each for scope in step.stalled_scopes for each in scope.stalled_steps)]
 
 
 def resume_step(state: RunState, step: Step, at: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from runtime.engine.context import StepContext
 from runtime.engine.driver import ENDINGS
 from runtime.engine.engine import RunSetup
 from runtime.engine.jobs import CodeJob
@@ -13,7 +14,7 @@ from runtime.errors import StepError
 from runtime.language.data import Json, JsonObject
 from runtime.language.wording import listing
 from runtime.ports import ToolInfo
-from runtime.replay.playback import Playback, as_recorded
+from runtime.replay.playback import Playback
 from runtime.replay.recording import Recording, Visit
 from runtime.replay.signatures import differing, signature_of
 from runtime.times import LAST_MOMENT, moment
@@ -36,7 +37,8 @@ class Comparison(Playback):
     """A step whose call or question differs gets no recorded reply, so nothing is known of what follows it."""
 
     def __init__(self, recording: Recording, plan: Plan, setup: RunSetup, tools: Mapping[str, ToolInfo]) -> None:
-        super().__init__(recording, plan, setup, as_recorded(tools, recording))
+        super().__init__(recording, plan, setup, tools)
+        self._allowed = {name for name, tool in tools.items() if tool.policy == "allow"}
         self._stuck: dict[Visit, Divergence] = {}
         self._new_code: list[Visit] = []
 
@@ -69,6 +71,13 @@ class Comparison(Playback):
             return True
         self._stuck[visit] = _changed(visit, event, recorded.signature if recorded else None, now)
         return False
+
+    def _confirm(self, step: StepContext, call: JsonObject) -> list[JsonObject] | None:
+        """Where only the workflow wanted consent, it is for this version to say whether it still does."""
+        twin = self.twin_of(self.played.by_step[step.record.id])
+        permission = self.recording.permission_of(twin) if twin else None
+        is_own_wish = permission and permission.consent == "ask" and call.get("tool") in self._allowed
+        return None if is_own_wish else super()._confirm(step, call)
 
     async def _settle(self, until: str, seen_until: str) -> None:
         while not self.ran_away:

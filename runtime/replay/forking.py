@@ -14,7 +14,7 @@ from runtime.nodes.base import Finished
 from runtime.nodes.condition import Condition
 from runtime.nodes.switch import Switch
 from runtime.ports import ToolInfo
-from runtime.replay.playback import Playback, as_recorded
+from runtime.replay.playback import Playback
 from runtime.replay.recording import Recording, Visit
 from runtime.replay.signatures import differing, signature_of
 
@@ -34,12 +34,7 @@ class Fork(Playback):
         self, recording: Recording, plan: Plan, setup: RunSetup, tools: Mapping[str, ToolInfo], step: int | None
     ) -> None:
         """With no `step`, it goes on from wherever the run failed or stopped."""
-        # A call that was made is inherited, whatever its tool's policy and schema are by now.
-        known = {
-            name: replace(tool, policy="allow", input_schema=None)
-            for name, tool in as_recorded(tools, recording).items()
-        }
-        super().__init__(recording, plan, setup, known)
+        super().__init__(recording, plan, setup, tools)
         if step is not None and step not in recording.by_step:
             raise StepError("invalid-step", f"This run has no step {step}. Give the seq of a step.started event.")
         self._chosen = recording.by_step.get(step or 0)

@@ -56,6 +56,8 @@ def _facts(recording: Recording, visit: Visit) -> JsonObject:
             if "scope" not in event
         ]
         facts |= {"timeout": visit.started.get("timeout"), "wait": waits[-1:]}
+        if (step := recording.state.steps.get(visit.started["seq"])) and (talk := step.conversation):
+            facts |= {"prompt": talk.prompt, "messages": [*talk.history, *talk.messages]}
     return facts
 
 

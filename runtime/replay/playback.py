@@ -16,20 +16,24 @@ from runtime.language.data import JsonObject
 from runtime.nodes.base import Finished, Node
 from runtime.ports import ToolInfo
 from runtime.replay.recording import Exchange, News, Recording, Visit
+from runtime.replay.tools import as_recorded, refusal_in, wanted_by
 from runtime.times import later
 
 _STAMPS = ("seq", "at", "node", "step", "opened")
-_STOOD_IN = ("pinned", "edited")
 
 
 class Playback:
     def __init__(self, recording: Recording, plan: Plan, setup: RunSetup, tools: Mapping[str, ToolInfo]) -> None:
         """`setup` has the recorded run's id, so that expressions that use it give what they gave."""
         self.recording = recording
-        self.engine = Engine(plan, RunState(), replace(setup, stand_in=self._stand_in, confirm=self._confirm))
+        # What a fork inherited was decided under the id of the run that it came from.
+        self._run_ids = [*(news.event["run"] for news in recording.news if _is_fork(news)), setup.run_id]
+        self._pins = setup.stand_in
+        hooked = replace(setup, run_id=self._run_ids.pop(0), stand_in=self._stand_in, confirm=self._confirm)
+        self.engine = Engine(plan, RunState(), hooked)
         self.played = Recording(plan, self.engine.state)
         self.ran_away = False
-        self._tools = tools
+        self._tools = as_recorded(tools, recording)
         self._clock: str = recording.events[0]["at"]
         self._most_events = 10 * len(recording.events) + 10_000
         self._recorded_dues = {due for visit in recording.visits.values() for due in _dues_of(visit)}
@@ -83,6 +87,8 @@ class Playback:
                     self._deliver(visit)
             elif event := self.as_delivered(_unstamped(each.event)):
                 self.record(event)
+            if _is_fork(each):
+                self.engine.setup = replace(self.engine.setup, run_id=self._run_ids.pop(0))
 
     def pass_time(self, until: str, seen_until: str) -> bool:
         """Rings the next alarm, if any. One that the recording had too rings only if it was heard by `seen_until`."""
@@ -134,13 +140,26 @@ class Playback:
         twin, position = self.twin_of(visit), len(visit.decided)
         recorded = twin.decided[position] if twin and position < len(twin.decided) else None
         self.engine.now = self._time_for(step, recorded["at"]) if recorded else self._clock
+        if twin and recorded:
+            self._restage(step, twin, recorded)
         event, _ = self.engine.decide(step)
+        self.engine.failed_lookups.clear()
         needs, self.engine.needs = self.engine.needs, []
         for need in needs:
             self._meet(need, visit)
         if event and not self._is_put_off(step.id, event, recorded) and self.allows(visit, event):
             self.record(event)
             self._deliver(visit)
+
+    def _restage(self, step: Step, twin: Visit, recorded: Event) -> None:
+        """What bore on the recorded decision from outside, and left no event of its own."""
+        if "edited" in recorded:
+            step.error = None
+        refusal = refusal_in(self.recording, twin, recorded)
+        if refusal and wanted_by(self.recording, twin) == wanted_by(self.played, self.played.by_step[step.id]):
+            context = StepContext(self.engine, step, self.engine.state.scopes[step.scope])
+            names = (context.bound_name(each.tool) for each in context.program.workflow.permissions.tools)
+            self.engine.failed_lookups[step.id] = dict.fromkeys(names, refusal)
 
     def _time_for(self, step: Step, then: str) -> str:
         """The time of the recorded decision, so that `now()` is what it was, unless one of its alarms lies between."""
@@ -178,13 +197,13 @@ class Playback:
         if delivered := self.as_delivered({"node": visit.node, "step": visit.started["seq"]} | event):
             self.record(delivered)
 
-    def _twin_of_step(self, step: StepContext) -> Visit | None:
-        return self.twin_of(self.played.by_step[step.record.id])
-
     def _stand_in(self, step: StepContext, node: Node) -> Finished | None:
-        ending = (twin := self._twin_of_step(step)) and twin.ending
-        facts = {key: True for key in _STOOD_IN if ending and key in ending}
-        return Finished(ending["output"], ending["route"], facts) if ending and facts else None
+        """An edit holds for good. A pin is part of the version, and may have changed or gone."""
+        twin = self.twin_of(self.played.by_step[step.record.id])
+        ending = (twin and twin.ending) or {}
+        if "edited" in ending:
+            return Finished(ending["output"], ending["route"], {"edited": True})
+        return self._pins(step, node) if self._pins and not (twin and (twin.calls or twin.requests)) else None
 
     def _confirm(self, step: StepContext, call: JsonObject) -> list[JsonObject] | None:
         """Policies may have changed since, so consent is asked exactly where it was."""
@@ -199,6 +218,10 @@ class Playback:
         )
 
 
+def _is_fork(news: News) -> bool:
+    return bool(news.event["type"] == "run.forked")
+
+
 def _unstamped(event: Event) -> Event:
     return {key: value for key, value in event.items() if key not in _STAMPS}
 
@@ -207,10 +230,3 @@ def _dues_of(visit: Visit) -> list[str]:
     dues = [event.get("request", event).get("due") for event in visit.decided]
     limit = later(visit.started["at"], visit.started["timeout"]) if "timeout" in visit.started else None
     return [due for due in (*dues, limit) if due]
-
-
-def as_recorded(tools: Mapping[str, ToolInfo], recording: Recording) -> dict[str, ToolInfo]:
-    """Today's tools, and those that the run called and that are gone. None of them asks for consent by itself."""
-    calls = (call.opened for visit in recording.visits.values() for call in visit.calls if "tool" in call.opened)
-    known = {call["tool"]: ToolInfo(call["tool"], effect=call["effect"]) for call in calls} | dict(tools)
-    return {name: replace(tool, policy="deny" if tool.policy == "deny" else "allow") for name, tool in known.items()}

@@ -9,13 +9,14 @@ from runtime.engine.fold.waits import LOST
 from runtime.engine.plan import Plan
 from runtime.engine.state import ROOT, Event, RunState
 from runtime.language.data import JsonObject
+from runtime.language.document import ToolPermission
 from runtime.replay.signatures import signature_of
 
 Address = tuple[str | int, ...]
 """A scope's address, a node, and which of its visits there. A scope's is its step's, and which item or pass."""
 
 _STEP_ENDINGS = ("step.finished", "step.failed", "step.cancelled")
-_TO_THE_RUN = ("signal.received", "run.stopping")
+_TO_THE_RUN = ("signal.received", "run.stopping", "run.forked")
 
 
 @dataclass(slots=True, eq=False)
@@ -85,15 +86,24 @@ class Recording:
     def of(cls, plan: Plan, events: Iterable[Event]) -> "Recording":
         recording = cls(plan)
         for event in events:
-            if event["type"] == "run.resumed":
-                recording._lose_calls(event)
-            apply(plan, recording.state, event)
-            recording.note(event)
+            recording.fold(event)
         return recording
+
+    def fold(self, event: Event) -> None:
+        if event["type"] == "run.resumed":
+            self._lose_calls(event)
+        apply(self.plan, self.state, event)
+        self.note(event)
 
     def next_address(self, scope: int, node: str) -> Address:
         place = (*self._scopes[scope][0], node)
         return (*place, self._counts[place])
+
+    def permission_of(self, visit: Visit) -> ToolPermission | None:
+        """For the tool that the step's input names."""
+        given, permissions = visit.started.get("input"), self.plan.programs[visit.workflow].workflow.permissions
+        name = given.get("tool") if isinstance(given, dict) else None
+        return permissions.find_tool(name) if isinstance(name, str) else None
 
     def closing_like(self, other: "Recording", scope: int) -> Event | None:
         """This one's event for what would be the next closing of that scope of the other. A retry reopens a scope."""

@@ -64,8 +64,9 @@ class Case(Part):
     context: dict[str, Any] = {}
     now: Annotated[str, AfterValidator(parse_moment)] | None = Field(None, description="When virtual time starts.")
     mocks: dict[str, list[Mock]] = {}
-    answers: dict[str, list[Answer]] = {}
+    answers: dict[str, list[Answer | None]] = {}
     signals: list[Signal] = []
+    stays_waiting: bool = Field(False, description="Time stands still once `expect.visits` are reached.")
     expect: Expectation = Expectation()
 
 

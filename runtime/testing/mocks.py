@@ -25,6 +25,9 @@ class MockCourier(Courier):
         self._mocks = {key: deque(queue) for key, queue in mocks.items()}
         self._real = outside and Courier(outside)
 
+    def add(self, key: str, mock: Mock) -> None:
+        self._mocks.setdefault(key, deque()).append(mock)
+
     def stand_in(self, step: StepContext, node: Node) -> Finished | None:
         """For a node that is not one outside call, a mock is the whole attempt."""
         queue = self._mocks.get(node.id)

@@ -146,7 +146,8 @@ def test_a_waiting_run_that_fits_is_moved_and_completes_with_nothing_done_twice(
     fits, does_not = (server.start(name, ledger.input | {"title": title}) for title in ("Pay?", "Other"))
     [request] = server.requests(fits)
     change(server, name, "/nodes/3/input/title", "Pay?")
-    change(server, name, "/nodes/5/input", "second")
+    change(server, name, "/inputSchema", {"properties": {"added": {"default": "second"}}})
+    change(server, name, "/nodes/5/input", expr("input.added"))
     version = ok(server.api.post(f"/workflows/{name}/versions"))
     ok(server.api.put(f"/deployments/{name}", json={"workflow": name, "approvedGrants": version["grants"]}))
     assert [each["moved"] for each in ok(server.api.get(f"/deployments/{name}/moves"))["items"]] == [False, False]

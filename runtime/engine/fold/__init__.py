@@ -10,6 +10,7 @@ HANDLERS: dict[str, Callable[[Plan, RunState, Event], None]] = {
     "run.started": scopes.run_started,
     "run.resumed": waits.run_resumed,
     "run.forked": waits.run_forked,
+    "run.moved": scopes.run_moved,
     "run.stopping": scopes.run_stopping,
     "scope.opened": scopes.opened,
     "scope.stopping": scopes.stopping,
@@ -36,7 +37,7 @@ HANDLERS: dict[str, Callable[[Plan, RunState, Event], None]] = {
     "conversation.started": waits.conversation_started,
     "conversation.corrected": waits.conversation_corrected,
 } | dict.fromkeys(
-    ("run.waiting", "run.released", "run.moved", "run.completed", "run.failed", "run.cancelled"),
+    ("run.waiting", "run.released", "run.completed", "run.failed", "run.cancelled"),
     lambda plan, state, event: None,
 )
 

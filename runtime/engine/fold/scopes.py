@@ -13,6 +13,12 @@ def run_started(plan: Plan, state: RunState, event: Event) -> None:
     _begin(plan, state, _workflow_scope(plan, ROOT, None, event["input"]))
 
 
+def run_moved(plan: Plan, state: RunState, event: Event) -> None:
+    """The new version may have defaults for the input that the old one had not."""
+    root = state.scopes[ROOT]
+    root.input = event.get("input", root.input)
+
+
 def run_stopping(plan: Plan, state: RunState, event: Event) -> None:
     error = event.get("error")
     state.cancelled |= error is None

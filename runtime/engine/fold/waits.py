@@ -5,7 +5,7 @@ from collections import deque
 from runtime.engine.conversation import Conversation, add_usage
 from runtime.engine.plan import Plan
 from runtime.engine.state import Call, Event, Request, RunState, Step, Wait
-from runtime.engine.winding import stop_listening
+from runtime.engine.winding import live_and_stalled, stop_listening
 
 LOST = {"code": "crash", "message": "The worker stopped before the result was recorded."}
 NOT_RESENT = {"code": "cancelled", "message": "The run stopped before the call could be sent again."}
@@ -24,7 +24,7 @@ def run_resumed(plan: Plan, state: RunState, event: Event) -> None:
 def run_forked(plan: Plan, state: RunState, event: Event) -> None:
     """What was inherited ends here. Tickets stay behind, and waits and time-outs begin anew."""
     state.tickets.clear()
-    for step in state.steps.values():
+    for step in live_and_stalled(state):
         step.began = event["at"]
         if step.wait and not step.wait.received:
             stop_listening(state, step)

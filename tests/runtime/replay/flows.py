@@ -51,3 +51,11 @@ async def refund(world=None, **answers):
 def changed(old, new):
     assert old in REFUND
     return REFUND.replace(old, new)
+
+
+def while_the_shop_is_down(world):
+    async def describe(name):
+        raise CallError("tool", "The shop does not answer.")
+
+    world.describe = describe
+    return world

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from runtime.engine.engine import RunSetup
 from runtime.replay.comparing import Comparison
 from runtime.replay.forking import Fork
@@ -8,9 +10,10 @@ from runtime.times import moment
 from tests.support.engine import Run, plan_of
 
 
-def _arguments(run, source):
+def _arguments(run, source, **setup):
     tools = {name: tool for name, (tool, _) in run.world._tools.items()}
-    return Recording.of(run.plan, run.events), plan_of(source) if source else run.plan, RunSetup("run"), tools
+    plan = plan_of(source) if source else run.plan
+    return Recording.of(run.plan, run.events), plan, RunSetup(run.engine.setup.run_id, **setup), tools
 
 
 async def compared(run, source=None):
@@ -21,10 +24,12 @@ async def why_not_moved(run, source=None):
     return await misfit(*_arguments(run, source))
 
 
-def forked(run, world, step=None, edit=None, source=None):
-    recording, plan, *rest = _arguments(run, source)
+def forked(run, world, step=None, edit=None, source=None, **setup):
+    recording, plan, *rest = _arguments(run, source, **setup)
     events = Fork(recording, plan, *rest, step).journal(moment(run.clock()), edit)
-    return Run(plan, world, events=events, clock=run.clock, confirm=confirming(list(writes_in(recording))))
+    fork = Run(plan, world, events=events, clock=run.clock, confirm=confirming(list(writes_in(recording))), **setup)
+    fork.engine.setup = replace(fork.engine.setup, run_id=f"fork of {run.engine.setup.run_id}")
+    return fork
 
 
 def step_of(run, node, visit=0):

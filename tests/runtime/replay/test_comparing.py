@@ -1,8 +1,8 @@
 import pytest
 
-from tests.runtime.replay.flows import APPROVE, changed, refund, shop
+from tests.runtime.replay.flows import APPROVE, changed, refund, shop, while_the_shop_is_down
 from tests.runtime.replay.playing import compared, why_not_moved
-from tests.support.engine import Run
+from tests.support.engine import Run, World, says
 
 CODE = """
 nodes:
@@ -108,3 +108,37 @@ async def test_branches_that_would_start_in_another_order_do_not_fit():
     run = await Run(nodes + "[{from: a, to: b}, {from: a, to: c}]").until_rest()
 
     assert "another order" in (await why_not_moved(run, nodes + "[{from: a, to: c}, {from: a, to: b}]")).message
+
+
+async def test_a_run_that_failed_while_a_toolset_was_down_does_not_diverge_for_that():
+    failed = await refund(while_the_shop_is_down(shop()))
+
+    assert (failed.error, await compared(failed)) == ("tool", [])
+    assert places(await compared(failed, changed("{order: {expr", "{id: {expr"))) == [("call", "look")]
+
+
+async def test_a_call_that_was_made_is_not_judged_by_todays_schema_or_policy():
+    run = await refund(review=APPROVE)
+    run.world.tool("shop/look", input_schema={"required": ["id"]}, policy="deny")
+
+    assert await compared(run) == []
+
+
+@pytest.mark.parametrize(("policy", "found"), [("allow", [("request", "pay")]), ("ask", [])])
+async def test_consent_that_a_version_no_longer_asks_for_is_reported(policy, found):
+    source = changed("{tool: shop/pay}", "{tool: shop/pay, consent: ask}")
+    run = await Run(source, shop(amount=50).tool("shop/pay", policy=policy)).until_rest(pay=APPROVE)
+
+    assert places(await compared(run, source.replace(", consent: ask", ""))) == found
+
+
+async def test_an_agent_that_waits_for_budget_does_not_move_with_its_old_prompt():
+    source = """
+    budget: {tokens: 5}
+    nodes: [{id: a, type: agent-request, input: Hi}, {id: b, type: agent-request, input: Hi, prompt: Old}]
+    connections: [{from: a, to: b}]
+    """
+    run = await Run(source, World([says("Hello", tokens=9)])).until_rest()
+
+    assert (run.kinds, await why_not_moved(run)) == (["budget"], None)
+    assert (await why_not_moved(run, source.replace("Old", "New"))).node == "b"

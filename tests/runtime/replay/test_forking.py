@@ -1,9 +1,10 @@
 import pytest
 
+from runtime.engine.pins import pinned
 from runtime.errors import CallError, StepError
 from runtime.replay.forking import Edit
 from tests.runtime.replay.flows import APPROVE, broken, changed, refund, shop
-from tests.runtime.replay.playing import forked, step_of
+from tests.runtime.replay.playing import forked, step_of, why_not_moved
 from tests.support.engine import Run, World, says
 
 EACH = """
@@ -143,3 +144,63 @@ async def test_a_fork_of_a_fork_inherits_what_both_did():
     second = await forked(first, shop(), step_of(first, "paid")).until_rest()
 
     assert (second.output, second.world.ledger, second.world.asked) == ("receipt", [], [])
+
+
+async def test_a_fork_of_a_fork_keeps_the_signal_and_the_edit_that_the_first_was_given():
+    source = """
+    nodes:
+      - {id: hear, type: await-signal, signal: go, timeout: 1h}
+      - {id: faulty, type: set, input: {expr: nodes.hear.output.missing}}
+      - {id: ask, type: user-input, input: {title: {expr: nodes.faulty.output}}}
+    connections: [{from: hear, to: faulty}, {from: faulty, to: ask}]
+    """
+    original = Run(source)
+    await original.drive()
+    original.clock.move_to("2027-02-01T00:00:00Z")
+    failed = forked(original, World())
+    await failed.drive()
+    failed.signal("go", {})
+    await failed.drive()
+    edited = await forked(failed, World(), step_of(failed, "faulty"), Edit("Mended?")).until_rest()
+
+    last = await forked(edited, World()).until_rest()
+
+    assert [request.asked["title"] for request in last.requests] == ["Mended?"]
+    assert await why_not_moved(last) is None
+
+
+async def test_a_write_that_a_maps_retry_would_resume_asks_first():
+    original = Run(EACH.replace("timeout: 1m", "retry: {attempts: 2, backoff: 1h}"), World().tool("shop/pay", broken))
+    await original.drive()
+
+    fork = await forked(original, World().tool("shop/pay")).until_rest()
+
+    assert (fork.kinds, fork.world.ledger) == (["consent"] * 3, [])
+
+
+@pytest.mark.parametrize("rule", [{"input_schema": {"required": ["order"]}}, {"policy": "deny"}])
+async def test_an_agent_whose_call_was_refused_is_not_paid_for_again(rule):
+    def world(*replies):
+        return World(replies).tool("shop/look", effect="read", **rule)
+
+    done = await Run(AGENT, world(says("", ("look", {})), says("Sorry"))).until_rest()
+
+    fork = await forked(done, world()).until_rest()
+
+    assert (fork.status, fork.world.asked) == ("completed", [])
+
+
+@pytest.mark.parametrize(("pin", "output"), [("new", "new"), (None, "done")])
+async def test_a_pin_that_has_changed_or_gone_is_not_inherited(pin, output):
+    source = """
+permissions: {tools: [{tool: shop/look}]}
+nodes: [{id: look, type: tool-call, input: {tool: shop/look}}, {id: z, type: end, input: {expr: nodes.look.output}}]
+connections: [{from: look, to: z}]
+pins: {look: {steps: [{output: old}]}}
+"""
+    done = await Run(source, stand_in=pinned(["look"])).until_rest()
+    world, draft = World().tool("shop/look", effect="read"), source.replace("old", str(pin))
+
+    fork = await forked(done, world, source=draft, stand_in=pin and pinned(["look"])).until_rest()
+
+    assert fork.output == output
