@@ -26,13 +26,11 @@ class Playback:
     def __init__(self, recording: Recording, plan: Plan, setup: RunSetup, tools: Mapping[str, ToolInfo]) -> None:
         """`setup` has the recorded run's id, so that expressions that use it give what they gave."""
         self.recording = recording
-        # What a fork inherited was decided under the id of the run that it came from.
-        self._run_ids = [*(news.event["run"] for news in recording.news if _is_fork(news)), setup.run_id]
-        self._pins = setup.stand_in
-        hooked = replace(setup, run_id=self._run_ids.pop(0), stand_in=self._stand_in, confirm=self._confirm)
-        self.engine = Engine(plan, RunState(), hooked)
+        self.engine = Engine(plan, RunState(), replace(setup, stand_in=self._stand_in, confirm=self._confirm))
         self.played = Recording(plan, self.engine.state)
         self.ran_away = False
+        self._setup = setup
+        self._forks_ahead = [news.event for news in recording.news if news.event["type"] == "run.forked"]
         self._tools = as_recorded(tools, recording)
         self._clock: str = recording.events[0]["at"]
         self._most_events = 10 * len(recording.events) + 10_000
@@ -64,6 +62,7 @@ class Playback:
         """Raises `StepError` if this version refuses the recorded input."""
         started = self.recording.events[0]
         self.engine.now = self._clock
+        self._take_run_id()
         self.record(_unstamped(started) | {"input": self.engine.plan.root.accept_input(started["input"])})
 
     def rounds(self) -> Iterator[tuple[str, str]]:
@@ -87,8 +86,14 @@ class Playback:
                     self._deliver(visit)
             elif event := self.as_delivered(_unstamped(each.event)):
                 self.record(event)
-            if _is_fork(each):
-                self.engine.setup = replace(self.engine.setup, run_id=self._run_ids.pop(0))
+            if each.event["type"] == "run.forked":
+                self._forks_ahead.pop(0)
+                self._take_run_id()
+
+    def _take_run_id(self) -> None:
+        """What a fork inherited was decided under the id of the run that it came from."""
+        run_id = self._forks_ahead[0]["run"] if self._forks_ahead else self._setup.run_id
+        self.engine.setup = replace(self.engine.setup, run_id=run_id)
 
     def pass_time(self, until: str, seen_until: str) -> bool:
         """Rings the next alarm, if any. One that the recording had too rings only if it was heard by `seen_until`."""
@@ -96,7 +101,11 @@ class Playback:
         if due is None or due > (seen_until if due in self._recorded_dues else until):
             return False
         self._clock = max(self._clock, due)
-        for step in self.engine.alarms.take_due(self._clock):
+        rung = self.engine.alarms.take_due(self._clock)
+        # A worker wakes late, and then hears together all the alarms that are due by then.
+        if due in self._recorded_dues and (recorded := self._next_recorded(self.played.by_step[min(rung)])):
+            self._clock = max(self._clock, min(recorded["at"], seen_until))
+        for step in (*rung, *self.engine.alarms.take_due(self._clock)):
             self.engine.state.touch(step)
         return True
 
@@ -128,8 +137,11 @@ class Playback:
 
     def _is_put_off(self, mover: int, event: Event, recorded: Event | None) -> bool:
         """News can come while the engine is still busy. What it did only after that must come after it again."""
-        is_same = recorded is not None and all(event.get(key) == recorded.get(key) for key in ("type", "route"))
-        if is_later := bool(recorded and is_same and recorded["seq"] > self._next_news):
+        if recorded is None:
+            return False
+        is_same = all(event.get(key) == recorded.get(key) for key in ("type", "route"))
+        was_held = bool(self._forks_ahead) and recorded["seq"] > self._forks_ahead[0]["seq"]
+        if is_later := bool(was_held or (is_same and recorded["seq"] > self._next_news)):
             self._put_off.append(mover)
         return is_later
 
@@ -137,8 +149,7 @@ class Playback:
         visit = self.played.by_step[step.id]
         if self.is_held(visit):
             return
-        twin, position = self.twin_of(visit), len(visit.decided)
-        recorded = twin.decided[position] if twin and position < len(twin.decided) else None
+        twin, recorded = self.twin_of(visit), self._next_recorded(visit)
         self.engine.now = self._time_for(step, recorded["at"]) if recorded else self._clock
         if twin and recorded:
             self._restage(step, twin, recorded)
@@ -150,6 +161,10 @@ class Playback:
         if event and not self._is_put_off(step.id, event, recorded) and self.allows(visit, event):
             self.record(event)
             self._deliver(visit)
+
+    def _next_recorded(self, visit: Visit) -> Event | None:
+        twin, position = self.twin_of(visit), len(visit.decided)
+        return twin.decided[position] if twin and position < len(twin.decided) else None
 
     def _restage(self, step: Step, twin: Visit, recorded: Event) -> None:
         """What bore on the recorded decision from outside, and left no event of its own."""
@@ -203,7 +218,8 @@ class Playback:
         ending = (twin and twin.ending) or {}
         if "edited" in ending:
             return Finished(ending["output"], ending["route"], {"edited": True})
-        return self._pins(step, node) if self._pins and not (twin and (twin.calls or twin.requests)) else None
+        pins = self._setup.stand_in
+        return pins(step, node) if pins and not (twin and (twin.calls or twin.requests)) else None
 
     def _confirm(self, step: StepContext, call: JsonObject) -> list[JsonObject] | None:
         """Policies may have changed since, so consent is asked exactly where it was."""
@@ -216,10 +232,6 @@ class Playback:
             if recorded and recorded.signature["kind"] == "consent"
             else None
         )
-
-
-def _is_fork(news: News) -> bool:
-    return bool(news.event["type"] == "run.forked")
 
 
 def _unstamped(event: Event) -> Event:

@@ -32,6 +32,7 @@ def run_forked(plan: Plan, state: RunState, event: Event) -> None:
         if step.call is None or step.call.status != "finished":
             step.authorized = step.authorized if step.children else None
             step.call, step.request, step.resends = None, None, 0
+    state.touch_all()
 
 
 def call_started(plan: Plan, state: RunState, event: Event) -> None:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.runtime.replay.flows import APPROVE, changed, refund, shop, while_the_shop_is_down
-from tests.runtime.replay.playing import compared, why_not_moved
+from tests.runtime.replay.playing import compared, forked, why_not_moved
 from tests.support.engine import Run, World, says
 
 CODE = """
@@ -142,3 +142,33 @@ async def test_an_agent_that_waits_for_budget_does_not_move_with_its_old_prompt(
 
     assert (run.kinds, await why_not_moved(run)) == (["budget"], None)
     assert (await why_not_moved(run, source.replace("Old", "New"))).node == "b"
+
+
+async def test_timers_that_a_late_worker_heard_together_ring_together():
+    source = """
+    stateSchema: {properties: {log: {default: [], reducer: append}}}
+    nodes:
+      - {id: a, type: set}
+      - {id: long, type: sleep, duration: 2s, write: {log: long}}
+      - {id: short, type: sleep, duration: 1s, write: {log: short}}
+      - {id: both, type: join}
+      - {id: z, type: end, input: {expr: state.log}}
+    connections:
+      [{from: a, to: long}, {from: a, to: short}, {from: long, to: both}, {from: short, to: both}, {from: both, to: z}]
+    """
+    run = Run(source)
+    await run.drive()
+    run.clock.move_to("2027-01-04T10:00:00Z")
+    await run.drive()
+
+    assert (run.output, await compared(run)) == (["long", "short"], [])
+
+
+async def test_a_fork_that_sleeps_anew_fits_its_own_version():
+    original = Run("nodes: [{id: nap, type: sleep, duration: 1d}]")
+    await original.drive()
+    original.clock.move_to("2027-01-04T10:00:00Z")
+    fork = forked(original, World())
+    await fork.drive()
+
+    assert (fork.wake_at[:13], await why_not_moved(fork)) == ("2027-01-05T10", None)
