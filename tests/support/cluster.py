@@ -1,19 +1,52 @@
 """A real Flowyard, in either mode, as processes on a free loopback port."""
 
+import atexit
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import httpx2
 
 from tests.support.services import Redis, free_port, shared_postgres, wait_until
 
+ROOT = Path(__file__).parents[2]
 MODES = ("embedded", "distributed")
 PASSWORD = "a long test password"
+SECRET_KEY = "a key for tests alone"
+_NEW_TOKEN = """
+import sys
+from editor.cli.database import open_default_workspace
+workspace = open_default_workspace()
+from editor.accounts import models, services, tokens
+name, role, password = sys.argv[1:]
+if not models.User.objects.filter(username=name).exists():
+    services.create_user(workspace, name, password, role)
+print(tokens.create_token(workspace.pk, name)[1])
+"""
+
+
+def _clean_environment():
+    ours = re.compile(r"(FLOWYARD|OPENAI|DJANGO)_|(DATABASE|REDIS)_URL|PYTHONDONTWRITEBYTECODE")
+    return {name: value for name, value in os.environ.items() if not ours.match(name)}
+
+
+@cache
+def _migrated(mode):
+    """An empty database to copy, since migrating is half of a server's first start."""
+    folder = Path(tempfile.mkdtemp(prefix="flowyard-migrated-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    env = _clean_environment() | {"FLOWYARD_DATA": str(folder), "FLOWYARD_SECRET_KEY": SECRET_KEY}
+    if mode == "distributed":
+        env |= {"DATABASE_URL": shared_postgres().new_database(), "REDIS_URL": f"redis://127.0.0.1:{free_port()}"}
+    subprocess.run([sys.executable, ROOT / "manage.py", "migrate", "--skip-checks", "-v0"], env=env, check=True)
+    return env.get("DATABASE_URL") or folder / "flowyard.sqlite3"
 
 
 class Cluster:
@@ -27,8 +60,7 @@ class Cluster:
         self.processes = {}
         self.redis = None
         self._clients = {}
-        ours = re.compile(r"(FLOWYARD|OPENAI|DJANGO)_|(DATABASE|REDIS)_URL|PYTHONDONTWRITEBYTECODE")
-        self.env = {name: value for name, value in os.environ.items() if not ours.match(name)}
+        self.env = _clean_environment()
         self.env |= {"FLOWYARD_DATA": str(self.data), "FLOWYARD_PASSWORD": PASSWORD, "FLOWYARD_URL": self.url}
         self.env |= env or {}
 
@@ -36,8 +68,11 @@ class Cluster:
         self.folder.mkdir(parents=True, exist_ok=True)
         if self.mode == "distributed":
             self.redis = Redis()
-            self.env |= {"DATABASE_URL": shared_postgres().new_database(), "REDIS_URL": self.redis.url}
-            self.env |= {"FLOWYARD_SECRET_KEY": "a key for tests alone"}
+            database = shared_postgres().new_database(like=_migrated("distributed"))
+            self.env |= {"DATABASE_URL": database, "REDIS_URL": self.redis.url, "FLOWYARD_SECRET_KEY": SECRET_KEY}
+        elif not self.data.exists():
+            self.data.mkdir(mode=0o700)
+            shutil.copy(_migrated("embedded"), self.data)
         try:
             self.start()
         except BaseException:
@@ -101,8 +136,10 @@ class Cluster:
     def api(self, user="operator", role="admin"):
         """A client for `/api/v1` with that user's token. The user is made at first use, with `PASSWORD`."""
         if user not in self._clients:
-            self.cli("user", "create", user, "--role", role, check=False)
-            headers = {"Authorization": f"Bearer {self.cli('token', 'create', user).stdout.strip()}"}
+            # One process, where `user create` and `token create` would be two.
+            command = [sys.executable, "-c", _NEW_TOKEN, user, role, PASSWORD]
+            token = subprocess.check_output(command, env=self.env, cwd=self.folder, text=True).strip()
+            headers = {"Authorization": f"Bearer {token}"}
             self._clients[user] = httpx2.Client(
                 base_url=f"{self.url}/api/v1", headers=headers, timeout=60, trust_env=False
             )
