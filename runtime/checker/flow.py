@@ -29,8 +29,8 @@ class Flow:
         self.probes: dict[Site, Probe] = {}
         self.given: dict[Site, Mapping[str, Shape]] = {}
         """The names that each container adds in its body."""
-        self.null_tests: dict[tuple[Area, Trail], int] = defaultdict(int)
-        """For each path that holds null, the nodes whose `when` reads it."""
+        self.blank_tests: dict[tuple[Area, Trail], int] = defaultdict(int)
+        """For each path that is null or missing, the nodes whose `when` reads it."""
         self._results: dict[Area, Shape] = {}
         self._unsettled: dict[Site, None] = {}
         self._steps: dict[tuple[Probe, tuple[str, ...]], Shape] = {}

@@ -29,8 +29,8 @@ class Inference:
         self.findings: list[Finding] = []
         self.variables: dict[str, Shape] = {}
         self.guards = Guards()
-        self.nulls: list[Trail] = []
-        """The paths read that are known to hold null."""
+        self.blanks: list[Trail] = []
+        """The paths read that are known to be null or missing."""
 
     def shape(self, node: nodes.Node, guarded: bool = False) -> Shape:
         return _RULES[type(node)](self, node, guarded)
@@ -44,9 +44,12 @@ class Inference:
     def found(self, node: nodes.Node, shape: Shape, miss: Finding | None, guarded: bool) -> Shape:
         """A guard makes a possible miss fine, and a certain one harmless but still suspect."""
         if miss and not (guarded or self.guards.cover(node)):
-            if miss.is_certain or not self.guards.read_nodes():
+            if miss.is_certain and self.names.was_tested(trail_of(node)):
+                self.findings.append(replace(miss, is_certain=False))
+            elif miss.is_certain or not self.guards.read_nodes():
                 self.judged(miss)
         elif miss and miss.is_certain:
+            self.blanks.append(trail_of(node))
             self.findings.append(replace(miss, is_certain=False))
         return shape
 
@@ -83,7 +86,7 @@ class Inference:
 
     def null_at(self, trail: Trail) -> Shape:
         """Such as a setting left empty. Behind a test of it, what reads it is written for another value."""
-        self.nulls.append(trail)
+        self.blanks.append(trail)
         return ANY if self.guards.read(trail) or self.names.was_tested(trail) else NULL
 
     def call(self, node: nodes.Filter | nodes.Test | nodes.Call, guarded: bool) -> Shape:

@@ -70,10 +70,11 @@ class Names:
         known_names = ["input", "state", "nodes", *FIXED, *self.extra, *visible]
         return suggest(name, known_names, f"Start from {', '.join(known_names)}, or put text in quotes.")
 
-    def was_tested(self, null: Trail) -> bool:
-        """Whether a condition or switch on the way here reads this null."""
+    def was_tested(self, blank: Trail) -> bool:
+        """Whether a condition or switch on the way here reads this null or missing path."""
         return any(
-            self.flow.null_tests[outer.area, null] & outer.area.reach.upstream[outer] for outer in self.site.outwards()
+            self.flow.blank_tests[outer.area, blank] & outer.area.reach.upstream[outer]
+            for outer in self.site.outwards()
         )
 
     def state_key(self, key: str) -> Reading:

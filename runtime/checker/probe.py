@@ -182,8 +182,8 @@ class Probe:
             shape = inference.shape(parse(form, source_of(form, written)))
         except ValueFault as fault:
             shape, inference.findings = ANY, [Finding("bad-expression", fault.cause, fault.fix)]
-        for null in inference.nulls if "when" in path else ():
-            self.flow.null_tests[self.site.area, null] |= self.site.bit
+        for blank in inference.blanks if "when" in path else ():
+            self.flow.blank_tests[self.site.area, blank] |= self.site.bit
         if inference.findings:
             for finding in list(self._dashed_ids(as_text(written))) or inference.findings[:20]:
                 self.report(finding, path, as_text(written))

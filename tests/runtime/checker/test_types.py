@@ -286,3 +286,9 @@ def test_a_setting_left_null_may_be_used_after_a_condition_on_it(tested, expecte
         "skip": None,
     }
     assert codes(nodes, "a>any any:true>use any:false>skip") == expected
+
+
+def test_a_setting_left_out_is_only_a_warning_after_a_condition_on_it():
+    test = {"type": "condition", "when": {"expr": "nodes.a.output.hook is defined"}}
+    nodes = {"a": {"input": {"on": True}}, "any": test, "use": reads("nodes.a.output.hook.url"), "skip": None}
+    assert codes(nodes, "a>any any:true>use any:false>skip") == ["unknown-path?", "unknown-path?"]
