@@ -1,6 +1,7 @@
 import asyncio
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import starmap
 from pathlib import Path
 
 from rich.console import Console
@@ -11,6 +12,7 @@ from providers.config.entries import Config
 from providers.connections import Connections
 from runtime.files import Family, Source, read_source
 from runtime.language.data import JsonObject
+from runtime.language.loader import FLOW_FILE, MANIFEST_FILE, read_document
 from runtime.language.problems import Problem
 
 Found = list[tuple[Source, Problem]]
@@ -44,12 +46,12 @@ def error_count(found: Found) -> int:
 
 
 def problems_as_json(found: Found) -> list[JsonObject]:
-    return [asdict(problem) | {"file": str(_file_of(source))} for source, problem in found]
+    return [asdict(problem) | {"file": str(file)} for file, problem in starmap(_located, found)]
 
 
 def print_problems(console: Console, found: Found) -> None:
-    for source, problem in found:
-        colour, file = "red" if problem.severity == "error" else "yellow", _file_of(source)
+    for file, problem in starmap(_located, found):
+        colour = "red" if problem.severity == "error" else "yellow"
         console.print(line((f"{problem.severity}[{problem.code}]", f"bold {colour}"), (f": {problem.message}", "bold")))
         console.print(line((f"  {file}" + (f":{problem.line}" if problem.line else ""), "cyan")))
         for number, text in _excerpt(file, problem.line):
@@ -58,8 +60,13 @@ def print_problems(console: Console, found: Found) -> None:
         console.print(line(("  fix: ", "green"), problem.fix, "\n"))
 
 
-def _file_of(source: Source) -> Path:
-    return source.path / "flow.yaml" if source.path.is_dir() else source.path
+def _located(source: Source, problem: Problem) -> tuple[Path, Problem]:
+    """The file that it is written in. What came from a manifest has no line in `flow.yaml`."""
+    file = source.path / FLOW_FILE if source.path.is_dir() else source.path
+    manifest = file.with_name(MANIFEST_FILE)
+    if file.name == FLOW_FILE and problem.path and problem.line is None and manifest.exists():
+        return manifest, replace(problem, line=read_document(manifest).line_of(problem.path))
+    return file, problem
 
 
 def _excerpt(file: Path, number: int | None) -> list[tuple[int, str]]:

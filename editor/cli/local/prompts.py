@@ -9,7 +9,10 @@ from rich.prompt import Prompt
 from editor.cli.local.terminal import errors, line, readable
 from runtime.engine.answers import DECISIONS, InvalidAnswer, arguments_now
 from runtime.language.data import Json, JsonObject
+from runtime.language.schema_shapes import shape_of
 from runtime.testing.memory import MemoryRun, OpenRequest
+
+YES_OR_NO = {"yes": True, "no": False, "": None}
 
 
 def ask_on_terminal(run: MemoryRun, request: OpenRequest) -> None:
@@ -46,15 +49,28 @@ def _answer(asked: JsonObject) -> JsonObject:
 def _fill_in(schema: Json, name: str) -> Json:
     """Field by field. One that is left empty is left out, so that its default applies."""
     schema = schema if isinstance(schema, dict) else {}
-    if "properties" in schema:
-        fields = {key: _fill_in(field, key) for key, field in schema["properties"].items()}
-        return {key: value for key, value in fields.items() if value not in ("", None)}
-    is_text = schema.get("type") == "string" or all(isinstance(each, str) for each in schema.get("enum", [0]))
-    hint = " / ".join(map(readable, schema.get("enum", []))) or (
-        "" if is_text else f"{schema.get('type', 'any')}, as JSON"
-    )
-    text = _ask(f"{schema.get('title', name)}{f' ({hint})' if hint else ''}")
-    return text if is_text else json.loads(text or "null")
+    if "properties" not in schema:
+        return _one_field(schema, schema.get("title", name))
+    fields = {key: _fill_in(field, key) for key, field in schema["properties"].items()}
+    required = schema.get("required", ())
+    return {key: value for key, value in fields.items() if value not in ("", None) and (value != {} or key in required)}
+
+
+def _one_field(schema: JsonObject, title: str) -> Json:
+    shape = shape_of(schema)
+    kinds = shape.kinds - {"null"}
+    choices = " / ".join(map(readable, shape.values))
+    if kinds == {"string"}:
+        return _ask(f"{title} ({choices})" if choices else title)
+    if kinds == {"boolean"}:
+        return YES_OR_NO[Prompt.ask(line(title), choices=["yes", "no"], default="", show_default=False, console=errors)]
+    while True:
+        try:
+            return json.loads(
+                _ask(f"{title} ({choices or ('a number' if kinds == {'number'} else 'as JSON')})") or "null"
+            )
+        except json.JSONDecodeError:
+            errors.print('Write a number, "text" in quotes, [a list] or {a map}, or leave it empty.', style="red")
 
 
 def _ask(question: str) -> str:

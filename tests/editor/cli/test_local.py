@@ -116,3 +116,23 @@ def test_test_passes_on_a_terminal_that_knows_only_ascii(flowyard, tmp_path):
     done = flowyard("test", ".", PYTHONIOENCODING="ascii")
 
     assert (done.returncode, done.stdout.split()[-4:]) == (0, ["1", "passed,", "0", "failed"])
+
+
+def test_a_form_takes_plain_answers_and_asks_again_only_for_the_one_that_was_wrong(flowyard, tmp_path):
+    address = {"required": ["city"], "properties": {"city": {"type": "string"}}}
+    fields = {"ok": {"type": "boolean"}, "n": {"type": "integer"}, "note": {"type": ["string", "null"]}, "to": address}
+    form = Flow("f").add("ask", "user-input", schema={"properties": fields})
+    saved(tmp_path, form.then("z", "end", input=expr("nodes.ask.output")))
+
+    done = flowyard("run", "f.yaml", typed="no\nthree\n3\nhello\n\n\x04")
+
+    assert json.loads(done.stdout)["output"] == {"ok": False, "n": 3, "note": "hello"}
+
+
+def test_a_mistake_in_a_manifest_is_shown_in_that_file(flowyard, tmp_path):
+    (tmp_path / "flow.yaml").write_text("start: a\nnodes: [{id: a, type: end}]")
+    (tmp_path / "manifest.yaml").write_text("name: f\npermissions:\n  host: [example.com]")
+
+    (problem,) = json.loads(flowyard("check", ".", "--json").stdout)["problems"]
+
+    assert (problem["file"], problem["line"]) == ("manifest.yaml", 3)
