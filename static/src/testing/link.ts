@@ -1,0 +1,2 @@
+export const testsLink = (workflow: string, caseName?: string) =>
+  `/workflows/${workflow}/tests${caseName === undefined ? "" : `?${new URLSearchParams({ case: caseName })}`}`;
