@@ -3,9 +3,8 @@ import { useEffect, useEffectEvent, useState } from "react";
 import { ApiError, body, client } from "../api/client";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
+import { FileDrop, textOf } from "../ui/FileDrop";
 import { complain, useCreation } from "./actions";
-
-const LARGEST = 5_000_000;
 
 /** The button and its dialog. A file dropped anywhere on the page, or text pasted there, opens the dialog too. */
 export function Importer() {
@@ -52,15 +51,7 @@ function ImportDialog({ source, onChange, onFiles }: Props) {
       action={creation}
       onClose={() => onChange(undefined)}
     >
-      <label className="file-drop row">
-        <FileUp />
-        Choose or drop a YAML or JSON file
-        <input
-          type="file"
-          accept=".yaml,.yml,.json"
-          onChange={({ target: { files } }) => files?.length && onFiles(files)}
-        />
-      </label>
+      <FileDrop onFiles={onFiles} />
       <textarea
         className="input source"
         required
@@ -73,21 +64,6 @@ function ImportDialog({ source, onChange, onFiles }: Props) {
       />
     </FormDialog>
   );
-}
-
-async function textOf(files: FileList): Promise<string> {
-  const [file, ...others] = files;
-  if (!file || others.length > 0) throw new Error("Import one file at a time.");
-  if (file.size > LARGEST) throw new Error(`${file.name} is larger than 5 MB. Split it, or move data out.`);
-  // Unlike `File.text`, a FileReader heeds the mark that Windows puts at the start of UTF-16.
-  const reader = new FileReader();
-  await new Promise((resolve) => {
-    reader.onloadend = resolve;
-    reader.readAsText(file);
-  });
-  const text = reader.result;
-  if (typeof text === "string" && !/[\0\uFFFD]/.test(text)) return text;
-  throw new Error(`${file.name} cannot be read as Unicode text. Give a YAML or JSON file that is saved as UTF-8.`);
 }
 
 /** Tells whether a file is being dragged over the page. */

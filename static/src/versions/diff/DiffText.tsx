@@ -3,7 +3,7 @@ import { withKey } from "../../document/model";
 import { Empty } from "../../ui/States";
 import type { Comparison } from "../comparison";
 import "./diff.css";
-import { yamlOf } from "./FieldChanges";
+import { yamlOf } from "./marking";
 
 const KINDS: Partial<Record<string, string>> = { "+": "added", "-": "removed", "@": "place" };
 const HEADER_LINES = 2;
