@@ -2,7 +2,7 @@ import createClient from "openapi-fetch";
 import type { paths } from "./schema";
 import type { Problem } from "./types";
 
-interface ProblemDocument {
+interface ProblemDocument extends Record<string, unknown> {
   code?: string;
   detail?: string;
   problems?: Problem[];
@@ -15,11 +15,11 @@ export class ApiError extends Error {
 
   constructor(
     readonly status: number,
-    { code, detail, problems = [] }: ProblemDocument,
+    readonly document: ProblemDocument,
   ) {
-    super(detail ?? `The server answered with status ${status}.`);
-    this.code = code;
-    this.problems = problems;
+    super(document.detail ?? `The server answered with status ${status}.`);
+    this.code = document.code;
+    this.problems = document.problems ?? [];
   }
 
   /** Whether the same request may succeed later. */

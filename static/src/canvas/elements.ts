@@ -19,6 +19,8 @@ export interface Marks {
   changes?: ReadonlyMap<string, Change>;
   /** A path to light up. The rest is dimmed. */
   lit?: string[];
+  /** The connections to light up, by `linkId`, where `lit` is not a single path. */
+  litLinks?: ReadonlySet<string>;
 }
 
 interface Marked {
@@ -104,11 +106,11 @@ function handlesOf(card: Card): NodeHandle[] {
   ];
 }
 
-export function linkEdges({ links }: Diagram, { changes, lit = [] }: Marks, before: LinkEdge[]): LinkEdge[] {
+export function linkEdges({ links }: Diagram, { changes, lit = [], litLinks }: Marks, before: LinkEdge[]): LinkEdge[] {
   const old = new Map(before.map((edge) => [edge.id, edge]));
   return links.map((link) => {
     const change = changes?.get(link.id);
-    const isLit = lit.some((id, index) => id === link.from && lit[index + 1] === link.to);
+    const isLit = litLinks?.has(link.id) ?? lit.some((id, index) => id === link.from && lit[index + 1] === link.to);
     const version = [link.isBack, link.path, change, isLit].join();
     const previous = old.get(link.id);
     if (previous?.data?.version === version) return previous;

@@ -2,18 +2,21 @@ import {
   CircleAlert,
   CircleCheck,
   FileCode,
+  FlaskConical,
   MessagesSquare,
   Play,
   SlidersHorizontal,
   TriangleAlert,
 } from "lucide-react";
 import { toast } from "sonner";
+import { useLocation } from "wouter";
 import { useMayEdit, useSummaries } from "../api/catalogue";
 import type { Problem } from "../api/types";
 import { chatKindOf } from "../chat/kind";
 import { nodesOf, titleOf } from "../document/model";
 import { WorkflowMenu } from "../home/WorkflowMenu";
 import { TopBar } from "../shell/TopBar";
+import { testsLink } from "../testing/link";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Notice";
 import { count } from "../ui/text";
@@ -28,6 +31,7 @@ export function EditorBar() {
   const isEmpty = useDraft(({ document }) => nodesOf(document).length === 0);
   const canChat = useDraft(({ document }) => !!chatKindOf(document));
   const view = useAttention(({ view, selection }) => (isLasting(view) || selection.length !== 1 ? view : undefined));
+  const [, navigate] = useLocation();
   const mayEdit = useMayEdit();
   const version = useSummaries([name]).get(name)?.latestVersion;
   const toggles = (own: View) => ({
@@ -58,17 +62,25 @@ export function EditorBar() {
           <ProblemCount problems={problems} />
         </Button>
       )}
-      <Button look="quiet" icon={SlidersHorizontal} {...toggles("settings")}>
-        Settings
+      <Button look="quiet" icon={SlidersHorizontal} title="Settings" {...toggles("settings")}>
+        <span className="bar-label">Settings</span>
       </Button>
-      <Button look="quiet" icon={FileCode} {...toggles("yaml")}>
-        YAML
+      <Button look="quiet" icon={FileCode} title="YAML" {...toggles("yaml")}>
+        <span className="bar-label">YAML</span>
       </Button>
       {mayEdit && canChat && (
-        <Button look="quiet" icon={MessagesSquare} {...toggles("chat")}>
-          Chat
+        <Button look="quiet" icon={MessagesSquare} title="Chat" {...toggles("chat")}>
+          <span className="bar-label">Chat</span>
         </Button>
       )}
+      <Button
+        look="quiet"
+        icon={FlaskConical}
+        title="Tests"
+        onClick={() => void editor.save().then(() => navigate(testsLink(name)))}
+      >
+        <span className="bar-label">Tests</span>
+      </Button>
       <WorkflowMenu label="More" workflow={{ name, title, archived }} editor={editor} />
       <ReleaseActions />
       {mayEdit && (

@@ -17,6 +17,7 @@ import { useTheme } from "./theme";
 
 const DeploymentPage = lazy(() => import("../deployments/page/DeploymentPage"));
 const DeploymentsPage = lazy(() => import("../deployments/DeploymentsPage"));
+const TestsPage = lazy(() => import("../testing/TestsPage"));
 const TokensPage = lazy(() => import("../account/TokensPage"));
 const VersionsPage = lazy(() => import("../versions/VersionsPage"));
 
@@ -32,6 +33,7 @@ export function App() {
             <Switch>
               <Route path="/" component={HomePage} />
               <Route path="/workflows/:name">{({ name }) => <EditorPage name={name} />}</Route>
+              <Route path="/workflows/:name/tests">{({ name }) => <TestsPage name={name} />}</Route>
               <Route path="/workflows/:name/versions">{({ name }) => <VersionsPage name={name} />}</Route>
               <Route path="/deployments" component={DeploymentsPage} />
               <Route path="/deployments/:name">{({ name }) => <DeploymentPage name={name} />}</Route>

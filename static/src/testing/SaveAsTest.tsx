@@ -4,12 +4,10 @@ import { toast } from "sonner";
 import { useLocation } from "wouter";
 import { useHasRole } from "../account/roles";
 import { body, client } from "../api/client";
-import type { components } from "../api/schema";
 import type { RunSummary } from "../api/types";
 import { Button } from "../ui/Button";
 import { testsLink } from "./link";
-
-type SavedCase = components["schemas"]["SavedCaseOut"];
+import type { SavedCase } from "./queries";
 
 interface Props {
   run: Pick<RunSummary, "id" | "status">;

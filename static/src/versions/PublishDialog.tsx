@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { client } from "../api/client";
 import { allNodes } from "../document/model";
+import { FailedTests, failedTestsIn } from "../testing/FailedTests";
 import { FormDialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { Unloaded } from "../ui/States";
@@ -22,19 +23,26 @@ export default function PublishDialog({ workflow, onPublished, onClose }: Props)
   const unpublished = useUnpublished(workflow);
   const refresh = useRefresh();
   const publish = useMutation({
-    mutationFn: () => client.POST("/api/v1/workflows/{name}/versions", { ...named(workflow), body: { message } }),
+    mutationFn: (despiteTests: boolean) =>
+      client.POST("/api/v1/workflows/{name}/versions", { ...named(workflow), body: { message, despiteTests } }),
     onSuccess({ data, response }) {
       onPublished(data as Version, response.status === 201);
       void refresh();
     },
   });
+  const failed = failedTestsIn(publish.error);
+  const action = {
+    mutate: () => publish.mutate(false),
+    isPending: publish.isPending,
+    error: failed ? null : publish.error,
+  };
   return (
     <FormDialog
       title="Publish a version"
       description="A version never changes. It can be deployed, or called by other workflows."
       verb="Publish"
       wide
-      action={publish}
+      action={action}
       onClose={onClose}
     >
       <TextField
@@ -44,6 +52,7 @@ export default function PublishDialog({ workflow, onPublished, onClose }: Props)
         value={message}
         onChange={setMessage}
       />
+      {failed && <FailedTests workflow={workflow} tests={failed} onDespite={() => publish.mutate(true)} />}
       {unpublished.data ? <News {...unpublished.data} /> : <Unloaded queries={[unpublished]} rows={1} />}
     </FormDialog>
   );

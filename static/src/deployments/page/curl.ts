@@ -7,7 +7,7 @@ const WAIT_SECONDS = 30;
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** Optional fields are left out, unless there are no others to show. */
-function exampleOf(schema: JsonMap): unknown {
+export function exampleOf(schema: JsonMap): unknown {
   try {
     return sample(schema, { skipNonRequired: asList(schema.required).length > 0, quiet: true }, schema) ?? {};
   } catch {

@@ -2,6 +2,7 @@ import {
   CircleAlert,
   Command,
   FileCode,
+  FlaskConical,
   Keyboard,
   Map as MapIcon,
   Play,
@@ -15,6 +16,7 @@ import {
 import { GRID, type Point } from "../../canvas/geometry";
 import { boxesOf, neighbour } from "../../canvas/survey";
 import { toggleMinimap } from "../../canvas/ViewControls";
+import { testsLink } from "../../testing/link";
 import { inGroup, type Action, type Binding } from "./action";
 import type { Desk, Prompt } from "./desk";
 
@@ -39,16 +41,18 @@ export function viewActions({ camera, ask }: Desk): Action[] {
   ]);
 }
 
-export function workflowActions({ session, commands }: Desk): Action[] {
+export function workflowActions({ session, commands, navigate }: Desk): Action[] {
   const run = commands && (() => session.attend({ askingToRun: true }));
   // Edits save themselves, but the habit must not open the browser's dialog.
   const save = commands && (() => session.editor.save());
+  const showTests = () => session.editor.save().then(() => navigate(testsLink(session.editor.state.saved.name)));
   return inGroup("Workflow", [
     { title: "Run", icon: Play, keys: ["Mod+Enter"], reach: "fields", run },
     { title: "Save now", icon: Save, keys: ["Mod+S"], reach: "dialogs", run: save },
     { title: "Show settings", icon: SlidersHorizontal, run: () => session.show("settings") },
     { title: "Show problems", icon: CircleAlert, run: () => session.show("problems") },
     { title: "Show YAML", icon: FileCode, run: () => session.show("yaml") },
+    { title: "Show tests", icon: FlaskConical, run: showTests },
   ]);
 }
 
