@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { Replay, ReplayTally, useReplay } from "../../replays/Replay";
 import { Button } from "../../ui/Button";
 import { Failure, Notice } from "../../ui/Notice";
 import { SelectField } from "../../ui/SelectField";
@@ -43,10 +44,13 @@ export function DeployForm({ workflow, versions, deployments, wish }: Props) {
   const reviewing = useReview(existing?.name ?? unused, target);
   const deploy = useDeploy(existing?.name ?? newName, target, wish.onClose);
   const review = reviewing.isError ? undefined : reviewing.data;
-  const isForbidden = useDeployment(existing?.name).data?.canManage === false;
+  const managed = useDeployment(existing?.name);
+  const isForbidden = managed.data?.canManage === false;
   const nameFault = existing ? undefined : faultInNewName(newName, deployments);
   const asked = review?.grants.filter(({ needsApproval }) => needsApproval).map(({ grant }) => grant) ?? [];
   const isClear = review?.problems.every(({ severity }) => severity !== "error") && !reviewing.isPlaceholderData;
+  const mayReplay = isClear && managed.data?.canManage;
+  const replay = useReplay(mayReplay ? existing?.name : undefined, { workflow, version: version.number, bindings });
 
   return (
     <form
@@ -111,6 +115,7 @@ export function DeployForm({ workflow, versions, deployments, wish }: Props) {
             />
             <Obstacles problems={review.problems} />
             <GrantReview review={review} existing={existing} />
+            <Replay {...replay} />
           </div>
         )}
       </div>
@@ -120,6 +125,7 @@ export function DeployForm({ workflow, versions, deployments, wish }: Props) {
         </div>
       )}
       <footer className="row">
+        <ReplayTally {...replay} />
         <Button onClick={wish.onClose}>Cancel</Button>
         <Button type="submit" look="primary" busy={deploy.isPending} disabled={!isClear || isForbidden || !!nameFault}>
           {asked.length > 0 ? "Approve and deploy" : "Deploy"}

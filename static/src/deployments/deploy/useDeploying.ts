@@ -1,4 +1,4 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { useLocation } from "wouter";
 import { body, client } from "../../api/client";
@@ -23,14 +23,17 @@ export const useReview = (name: string, target: Target) =>
 /** Given the grants that were shown as needing approval. If more are needed by now, the review is made again. */
 export function useDeploy(name: string, target: Target, onDone: () => void) {
   const refresh = useRefresh();
-  const [path, navigate] = useLocation();
+  const queries = useQueryClient();
+  const [, navigate] = useLocation();
   return useMutation({
     mutationFn: (approvedGrants: string[]) =>
       client.PUT("/api/v1/deployments/{name}", { ...named(name), body: { ...target, approvedGrants } }),
-    onSuccess() {
+    onSuccess({ data }) {
+      queries.setQueryData([RELEASES, "deployment", name], data);
       toast.success(`Deployed version ${target.version} to ${name}`);
       onDone();
-      if (path !== `/deployments/${name}`) navigate(`/deployments/${name}`);
+      // The overview is where waiting runs are offered the move.
+      if (location.pathname + location.search !== `/deployments/${name}`) navigate(`/deployments/${name}`);
     },
     onSettled: () => void refresh(),
   });

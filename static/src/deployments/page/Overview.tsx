@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { body, client } from "../../api/client";
+import { WaitingRuns } from "../../replays/WaitingRuns";
 import { Section } from "../../shell/Section";
 import { RELEASES } from "../../versions/queries";
 import { Grants } from "../Grants";
@@ -15,6 +16,7 @@ const DOLLARS = new Intl.NumberFormat("en", { style: "currency", currency: "USD"
 export function Overview({ deployment }: { deployment: Deployment }) {
   return (
     <>
+      {deployment.canManage && <WaitingRuns deployment={deployment} />}
       <Usage name={deployment.name} />
       <div className="deployment-columns">
         <div className="stack">
