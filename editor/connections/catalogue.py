@@ -64,8 +64,8 @@ def matching(tools: Iterable[CataloguedTool], search: str) -> list[CataloguedToo
     return [tool for tool in tools if all(word in f"{tool.name} {tool.description}".casefold() for word in words)]
 
 
-def store_tools(workspace_id: int, name: str, tools: Iterable[ToolInfo]) -> None:
-    """Writes only if the list has changed, and then tells whatever depends on the configuration."""
+def store_tools(workspace_id: int, name: str, tools: Iterable[ToolInfo]) -> str:
+    """Writes only if the list has changed, and then tells whatever depends on the configuration. Gives its digest."""
     stored = [_as_stored(tool) for tool in tools]
     digest = sha256(json.dumps([[each[key] for key in _SUMMED] for each in stored]).encode()).hexdigest()
     row = Toolset.objects.in_workspace(workspace_id).filter(name=name).exclude(tool_list__digest=digest).first()
@@ -74,6 +74,7 @@ def store_tools(workspace_id: int, name: str, tools: Iterable[ToolInfo]) -> None
         with transaction.atomic():
             ToolList.objects.update_or_create({"tools": packed, "parts": parts, "digest": digest}, toolset=row)
             raise_config_revision(row)
+    return digest
 
 
 def list_digests(workspace_id: int) -> dict[str, str]:

@@ -34,6 +34,11 @@ class CatalogueWriter:
     def __init__(self, workspace_id: int) -> None:
         self._workspace_id = workspace_id
         self._writes: set[asyncio.Task[None]] = set()
+        self._digests: dict[str, str] = {}
+
+    def differing_from(self, stored: dict[str, str]) -> list[str]:
+        """The toolsets whose stored list, by its digest, is not the one that this worker last saw."""
+        return [toolset for toolset, digest in stored.items() if self._digests.get(toolset) != digest]
 
     def hear(self, toolset: str, tools: list[ToolInfo]) -> None:
         self._writes.add(write := asyncio.create_task(self._write(toolset, tools)))
@@ -41,6 +46,6 @@ class CatalogueWriter:
 
     async def _write(self, toolset: str, tools: list[ToolInfo]) -> None:
         try:
-            await in_database(store_tools, self._workspace_id, toolset, tools)
+            self._digests[toolset] = await in_database(store_tools, self._workspace_id, toolset, tools)
         except (DatabaseError, ValueError) as error:
             logger.warning('The tools of "%s" could not be stored: %s', toolset, error)

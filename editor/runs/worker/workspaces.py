@@ -21,7 +21,7 @@ class WorkspaceConnections:
         self._on_change = on_change
         self._connections: dict[int, Connections] = {}
         self._revisions: dict[int, int] = {}
-        self._digests: dict[int, dict[str, str]] = {}
+        self._catalogues: dict[int, CatalogueWriter] = {}
 
     async def at_revision(self, workspace_id: int, revision: int) -> Connections:
         if self._revisions.get(workspace_id, -1) < revision:
@@ -29,15 +29,15 @@ class WorkspaceConnections:
             digests = await in_database(list_digests, workspace_id)
             # Another run may have brought in this revision, or a later one, meanwhile.
             if workspace_id not in self._connections:
+                catalogue = self._catalogues[workspace_id] = CatalogueWriter(workspace_id)
                 self._connections[workspace_id] = Connections(
                     config,
                     settings.ALLOWED_NETWORKS,
                     read_file=lambda file_id: asyncio.to_thread(read_file, workspace_id, file_id),
                     find_thread=find_thread,
                     on_health=HealthWriter(workspace_id).hear,
-                    hosting=replace(hosting_for(workspace_id), on_listing=CatalogueWriter(workspace_id).hear),
+                    hosting=replace(hosting_for(workspace_id), on_listing=catalogue.hear),
                 )
-                self._digests[workspace_id] = digests
             elif self._revisions[workspace_id] < revision:
                 self._connections[workspace_id].reconfigure(config)
                 self._follow_lists(workspace_id, digests)
@@ -47,9 +47,8 @@ class WorkspaceConnections:
 
     def _follow_lists(self, workspace_id: int, digests: dict[str, str]) -> None:
         """Otherwise this worker would go on failing runs for a drift that another process has seen mended."""
-        for toolset, _ in digests.items() - self._digests[workspace_id].items():
+        for toolset in self._catalogues[workspace_id].differing_from(digests):
             self._connections[workspace_id].expire_tools(toolset)
-        self._digests[workspace_id] = digests
 
     async def aclose(self) -> None:
         for connections in self._connections.values():

@@ -61,7 +61,6 @@ def test_only_a_blocking_toolset_is_asked_again_and_only_by_one_scheduler(shop, 
 
 def test_a_worker_that_met_the_drift_follows_the_mended_list(shop, workspace):
     shop.needs = "reason"
-    refresh_tool_lists(workspace.pk, ["shop"])
     worker = WorkspaceConnections(on_change=lambda: None)
 
     async def required(revision):
