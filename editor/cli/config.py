@@ -51,8 +51,8 @@ def apply(folder: Folder, as_json: JsonFlag = False) -> None:
     require_whole(workspace.pk, config)
     drivers = install_drivers(folder.resolve())
     changes = apply_config(workspace.pk, config)
-    failures = refresh_tool_lists(workspace.pk, config.toolsets)
-    warnings = [f'The tools of "{name}" could not be listed: {why}' for name, why in failures.items()]
+    failures = refresh_tool_lists(workspace.pk, config.toolsets, probe=True)
+    warnings = list(failures.values())
     lines = [f"drivers/{kind}: installed" for kind in drivers]
     lines += [f"{section}/{name}: {change}" for section, found in changes.items() for name, change in found.items()]
     lines += [f"Warning: {warning}" for warning in warnings]

@@ -18,7 +18,7 @@ from runtime.building import Flow, expr
 from tests.support.cluster import PASSWORD, Cluster
 from tests.support.driving import Caller, ok
 from tests.support.oauth_server import OAuthServer
-from tests.support.services import wait_until
+from tests.support.services import free_port, wait_until
 from tests.support.web_server import Page, WebServer
 
 NPM = Path(__file__).parents[2] / "node_modules/@modelcontextprotocol"
@@ -184,6 +184,16 @@ def test_read_resource_follows_a_deployments_bindings(server, everything):
     run = server.start("bound")
 
     assert (run["status"], run["output"]["uri"], bool(run["output"]["text"])) == ("completed", uri, True)
+
+
+def test_applying_warns_of_an_api_that_has_a_good_document_but_is_down(server, tmp_path):
+    provider = {"type": "openapi", "spec": "api.yaml", "baseUrl": f"http://127.0.0.1:{free_port()}"}
+    (tmp_path / "api.yaml").write_text("{openapi: 3.1.0, paths: {/today: {get: {}}}}")
+    (tmp_path / "toolsets.yaml").write_text(json.dumps({"toolsets": {"silent": {"provider": provider}}}))
+
+    assert "cannot reach" in server.cluster.cli("config", "apply", tmp_path).stdout
+    (silent,) = (each for each in ok(server.api.get("/status"))["toolsets"] if each["name"] == "silent")
+    assert (silent["state"], silent["tools"]) == ("failing", 1)
 
 
 def test_secrets_that_tools_echo_are_in_no_page_reply_export_journal_or_log(server, tmp_path):
