@@ -8,7 +8,7 @@ from editor.database import in_database
 from editor.inspection import listing, moments
 from editor.inspection.dashboard import dashboard
 from editor.inspection.rewinding import moment_of
-from editor.inspection.shapes import ChangesOut, ChildrenOut, DashboardOut, PromptOut, RunFilterIn, Span, StateOut
+from editor.inspection.shapes import ChangesOut, ChildrenOut, DashboardOut, RunFilterIn, SentPromptOut, Span, StateOut
 from editor.paging import Page
 from editor.runs import lookups
 from editor.runs.shapes import RunSummaryOut
@@ -46,8 +46,8 @@ async def get_state_changes(request: ApiRequest, run_id: UUID, at: At) -> Change
     return ChangesOut(changes=await in_database(lambda: moments.changes_made(moment_of(request.actor, run_id, at))))
 
 
-@router.get("/runs/{run_id}/prompt", response=PromptOut)
-async def get_prompt(request: ApiRequest, run_id: UUID, at: At) -> PromptOut:
+@router.get("/runs/{run_id}/prompt", response=SentPromptOut)
+async def get_prompt(request: ApiRequest, run_id: UUID, at: At) -> SentPromptOut:
     """What a model was sent by a `call.started`."""
     return await in_database(lambda: moments.prompt_sent(moment_of(request.actor, run_id, at)))
 

@@ -3,7 +3,7 @@
 from copy import copy
 
 from editor.inspection.rewinding import Moment
-from editor.inspection.shapes import ChangeOut, PromptOut, StateOut
+from editor.inspection.shapes import ChangeOut, SentPromptOut, StateOut
 from editor.problems import Refusal
 from runtime.engine.fold import apply
 from runtime.engine.state import ROOT
@@ -36,7 +36,7 @@ def changes_made(moment: Moment) -> list[ChangeOut]:
     ]
 
 
-def prompt_sent(moment: Moment) -> PromptOut:
+def prompt_sent(moment: Moment) -> SentPromptOut:
     state, event = moment.state, moment.event
     if (event["type"], event.get("kind")) != ("call.started", "model"):
         fix = 'Give the seq of a call.started whose kind is "model".'
@@ -45,7 +45,7 @@ def prompt_sent(moment: Moment) -> PromptOut:
     node, conversation = moment.plan.node_of(step, state.scopes[step.scope]), step.conversation
     assert conversation
     assert isinstance(node, AgentRequest)
-    return PromptOut(
+    return SentPromptOut(
         role=event["role"],
         system=_system_prompt(conversation.prompt, node.reply_schema, event),
         messages=[*conversation.history, *conversation.messages],

@@ -42,7 +42,7 @@ class ChangesOut(Out):
     changes: list[ChangeOut]
 
 
-class PromptOut(Out):
+class SentPromptOut(Out):
     role: str
     system: str | None = Field(description="With the reply schema's instructions, as the model got them.")
     messages: list[JsonObject]

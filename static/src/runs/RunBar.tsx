@@ -7,7 +7,7 @@ import { useRunRequests } from "../inbox/RunRequests";
 import { Button, IconButton } from "../ui/Button";
 import { RunStatusBadge } from "./RunStatusBadge";
 import { hasEnded } from "./status";
-import { useTrace, useWatch } from "./watch";
+import { useWatch, useWhole } from "./watch";
 
 interface Props {
   run: string;
@@ -18,8 +18,8 @@ interface Props {
 
 /** The state of the run on the canvas, always in view. */
 export function RunBar({ run, onShow, onDismiss }: Props) {
-  const status = useTrace((trace) => trace.status) ?? "queued";
-  const stopping = useTrace((trace) => trace.stopping);
+  const status = useWhole((whole) => whole.status) ?? "queued";
+  const stopping = useWhole((whole) => whole.stopping);
   const connected = useWatch((watch) => watch.connected);
   const asking = useRunRequests(run).data?.some(({ kind }) => kind !== "notice");
   const mayCancel = useMayEdit() && !hasEnded(status);

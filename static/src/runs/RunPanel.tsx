@@ -7,7 +7,8 @@ import { Ago } from "../ui/Ago";
 import { Data } from "../ui/Data";
 import { Fold } from "../ui/Fold";
 import { Notice } from "../ui/Notice";
-import { count, duration } from "../ui/text";
+import { duration } from "../ui/text";
+import { dotted, spending } from "./figures";
 import "./runs.css";
 import { Captioned, ErrorNotice, StepList } from "./StepList";
 import { useTrace } from "./watch";
@@ -21,16 +22,11 @@ interface Props {
 
 export function RunPanel({ run, labels, actions, onClose }: Props) {
   const input = useTrace((trace) => trace.input);
-  const { inputTokens, outputTokens, usd } = run.usage;
-  const facts = [
-    run.endedAt && `took ${duration(run.createdAt, run.endedAt)}`,
-    inputTokens + outputTokens > 0 && count(inputTokens + outputTokens, "token"),
-    usd > 0 && `$${usd.toFixed(4)}`,
-  ];
+  const facts = dotted(run.endedAt && `took ${duration(run.createdAt, run.endedAt)}`, spending(run.usage));
   const subtitle = (
     <>
       Started <Ago at={run.createdAt} />
-      {facts.map((fact) => fact && ` · ${fact}`)}
+      {facts && ` · ${facts}`}
     </>
   );
   return (
@@ -48,7 +44,7 @@ export function RunPanel({ run, labels, actions, onClose }: Props) {
   );
 }
 
-function Ending() {
+export function Ending() {
   const result = useTrace((trace) => trace.result);
   const error = useTrace((trace) => trace.error);
   const cancelled = useTrace((trace) => trace.status === "cancelled");

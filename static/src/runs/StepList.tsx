@@ -6,10 +6,11 @@ import { Data } from "../ui/Data";
 import { Dialog } from "../ui/Dialog";
 import { Fold } from "../ui/Fold";
 import { Notice } from "../ui/Notice";
-import { count, duration } from "../ui/text";
+import { duration } from "../ui/text";
 import type { StepError } from "./events";
-import { STEP_STATES } from "./status";
-import type { Step } from "./trace";
+import { dotted, spending } from "./figures";
+import { STEP_STATES, type StepStatus } from "./status";
+import type { Step } from "./steps";
 import { useWatch } from "./watch";
 
 const Explorer = lazy(() => import("../inspector/data/DataView"));
@@ -42,17 +43,17 @@ export function StepList({ nodes, labels }: Props) {
         </Button>
       )}
       {steps.map((step) => {
-        const { icon: Icon, tone, name } = STEP_STATES[trace.statusOfStep(step)];
+        const status = trace.statusOfStep(step);
         const summary = (
           <>
-            <span className="step-state" data-tone={tone} role="img" aria-label={name}>
-              <Icon className={tone === "accent" ? "spin" : undefined} />
-            </span>
+            <StateMark status={status} />
             <span className="truncate">
               {step.isCall ? `Call ${asText(asMap(step.input).tool)}` : (labels.get(step.node) ?? step.node)}
             </span>
             <span className="step-note truncate grow">{noteOn(step)}</span>
-            <span className="step-time">{step.endedAt ? duration(step.startedAt, step.endedAt) : name}</span>
+            <span className="step-time">
+              {step.endedAt ? duration(step.startedAt, step.endedAt) : STEP_STATES[status].name}
+            </span>
           </>
         );
         return (
@@ -70,7 +71,17 @@ export function StepList({ nodes, labels }: Props) {
   );
 }
 
-const noteOn = ({ route, pinned }: Step) => [route !== "next" && route, pinned && "pinned"].filter(Boolean).join(" · ");
+export function StateMark({ status }: { status: StepStatus }) {
+  const { icon: Icon, tone, name } = STEP_STATES[status];
+  return (
+    <span className="step-state" data-tone={tone} role="img" aria-label={name}>
+      <Icon className={status === "running" ? "spin" : undefined} />
+    </span>
+  );
+}
+
+export const noteOn = ({ route, pinned, edited }: Step) =>
+  dotted(route !== "next" && route, pinned && "pinned", edited && "edited");
 
 function StepFacts({ step }: { step: Step }) {
   return (
@@ -79,11 +90,7 @@ function StepFacts({ step }: { step: Step }) {
       {step.status === "done" && <Captioned caption={step.pinned ? "Pinned output" : "Output"} value={step.output} />}
       {!step.endedAt && step.stream && <Captioned caption="The model is writing" value={step.stream} />}
       <Captioned caption="Input" value={step.input} />
-      {step.modelCalls.map(({ model, tokens }, index) => (
-        <p key={index} className="field-hint">
-          {model} · {count(tokens, "token")}
-        </p>
-      ))}
+      {step.usage && <p className="field-hint">{spending(step.usage)}</p>}
     </div>
   );
 }

@@ -1,24 +1,7 @@
-import { asMap, asText } from "../document/model";
-import type { Frame, RunEvent, StepError, StepEvent } from "./events";
+import type { EventOf, Frame, JournalEvent, RunEvent, StepError, StepEvent } from "./events";
 import type { RunStatus, StepStatus } from "./status";
-
-export interface Step {
-  id: number;
-  node: string;
-  /** One of an agent's own tool calls, and so not a visit of the node. */
-  isCall: boolean;
-  status: StepStatus;
-  input: unknown;
-  output?: unknown;
-  error?: StepError;
-  route?: string | null;
-  pinned?: boolean;
-  /** What the model has written so far. */
-  stream: string;
-  modelCalls: { model: string; tokens: number }[];
-  startedAt: string;
-  endedAt?: string;
-}
+import { addUsage, changeFor, closing, newScope, newStep, outwards, revive, ROOT, scopeWithin } from "./steps";
+import type { Scope, Step } from "./steps";
 
 interface NodeTrace {
   steps: Step[];
@@ -30,26 +13,38 @@ interface NodeTrace {
 
 const NO_STEPS: Step[] = [];
 
+const RUN_STATUS_AFTER: Partial<Record<RunEvent["type"], RunStatus>> = {
+  "run.started": "running",
+  "run.resumed": "running",
+  "run.waiting": "waiting",
+  "run.completed": "completed",
+  "run.failed": "failed",
+  "run.cancelled": "cancelled",
+};
+
 /**
  * A run folded from its events. It changes in place, so that an event costs the same however long the run is;
  * components select plain values from it.
  */
 export class Trace {
   seq = 0;
-  status: RunStatus | undefined;
   stopping = false;
   input: unknown;
   result: { outcome: string; output: unknown } | undefined;
   error: StepError | undefined;
+  forked: RunEvent | undefined;
+  readonly events: JournalEvent[] = [];
+  /** Those on the canvas, in order. */
   readonly steps: Step[] = [];
-  private readonly byId = new Map<number, Step>();
+  readonly everyStep = new Map<number, Step>();
+  readonly scopes = new Map<number, Scope>();
   private readonly nodes = new Map<string, NodeTrace>();
-  /** A child workflow's node ids are its own, and may be the same as ours. */
-  private readonly childScopes = new Set<number>();
 
-  constructor(status?: RunStatus) {
-    this.status = status;
-  }
+  /** `isOnCanvas` picks the scopes whose steps count for the nodes. By default those of the run's own workflow. */
+  constructor(
+    public status?: RunStatus,
+    readonly isOnCanvas = (scope: Scope) => scope.frame === ROOT,
+  ) {}
 
   stepsOf = (node: string) => this.nodes.get(node)?.steps ?? NO_STEPS;
   visitsOf = (node: string) => this.nodes.get(node)?.visits ?? 0;
@@ -64,117 +59,83 @@ export class Trace {
   }
 
   /** A container has no event of its own when its body waits. */
-  statusOfStep = (step: Step) => (step.status === "running" && this.status === "waiting" ? "waiting" : step.status);
+  statusOfStep = ({ status }: Step | Scope) => (status === "running" && this.status === "waiting" ? "waiting" : status);
 
   take({ events = [], tokens }: Frame): void {
     for (const event of events) {
       if (event.seq <= this.seq) continue;
       this.seq = event.seq;
+      this.events.push(event);
       if ("step" in event) this.stepEvent(event);
       else this.runEvent(event);
     }
-    const writer = tokens && this.byId.get(tokens.step);
+    const writer = tokens && this.everyStep.get(tokens.step);
     if (writer) writer.stream += tokens.text;
   }
 
   private runEvent(event: RunEvent): void {
-    if (event.type === "run.started") this.input = event.input;
+    if (event.type === "run.started") this.scopes.set(ROOT, newScope(ROOT, event.at, (this.input = event.input)));
     if (event.type === "run.completed") this.result = event;
     if (event.type === "run.failed") this.error = event.error;
     if (event.type === "run.stopping") this.stopping = true;
+    if (event.type === "run.forked") this.fork(event);
     this.status = RUN_STATUS_AFTER[event.type] ?? this.status;
+  }
+
+  /** What came before has the original's times. Whatever had not ended begins anew. */
+  private fork(event: RunEvent): void {
+    this.forked = event;
+    for (const part of [...this.everyStep.values(), ...this.scopes.values()]) {
+      if (part.endedAt) part.inherited = true;
+      else part.startedAt = event.at;
+    }
   }
 
   private stepEvent(event: StepEvent): void {
     if (this.status === "waiting") this.status = "running";
-    const step = this.byId.get(event.step);
-    if (event.type === "scope.opened" && (event.workflow || !step)) this.childScopes.add(event.scope);
-    else if (event.type === "step.started" && !this.childScopes.has(event.scope)) this.start(event);
-    else if (step) this.change(step, changeFor(event, step));
+    if (event.type === "step.started") this.start(event);
+    else this.goOn(event);
   }
 
-  private start({ step: id, node, at, input, parent }: StepEvent & { type: "step.started" }): void {
-    const step: Step = {
-      id,
-      node,
-      isCall: !!parent,
-      status: "running",
-      input,
-      stream: "",
-      modelCalls: [],
-      startedAt: at,
-    };
-    const trace: NodeTrace = this.nodes.get(node) ?? {
-      steps: [],
-      unfinished: new Set(),
-      latestVisit: step,
-      visits: 0,
-      routesTaken: new Set(),
-    };
-    this.nodes.set(node, trace);
-    this.byId.set(id, step);
-    this.steps.push(step);
-    trace.steps.push(step);
-    trace.unfinished.add(step);
-    if (!step.isCall) Object.assign(trace, { latestVisit: step, visits: trace.visits + 1 });
-  }
-
-  private change(step: Step, change: Partial<Step>): void {
+  private goOn(event: StepEvent): void {
+    const step = this.everyStep.get(event.step) as Step;
+    if (event.type === "scope.opened") {
+      const scope = scopeWithin(step, event);
+      this.scopes.set(scope.id, scope);
+      step.scopes.push(scope);
+    } else if (event.type === "scope.closed") Object.assign(this.scopes.get(event.scope) as Scope, closing(event));
+    else step.events.push(event);
     // The request of a write in doubt, or a notice, can be answered after its step has ended.
-    if (step.endedAt) return;
-    Object.assign(step, change);
-    const trace = this.nodes.get(step.node);
-    if (change.endedAt) trace?.unfinished.delete(step);
-    if (change.route && !step.isCall) trace?.routesTaken.add(change.route);
+    if (step.endedAt && (event.type === "request.answered" || event.type === "request.closed")) return;
+    this.change(step, event);
   }
-}
 
-const RUN_STATUS_AFTER: Partial<Record<RunEvent["type"], RunStatus>> = {
-  "run.started": "running",
-  "run.resumed": "running",
-  "run.waiting": "waiting",
-  "run.completed": "completed",
-  "run.failed": "failed",
-  "run.cancelled": "cancelled",
-};
+  private start(event: EventOf<"step.started">): void {
+    const scope = this.scopes.get(event.scope) as Scope;
+    const step = newStep(event, scope, this.everyStep.get(event.parent ?? 0));
+    this.everyStep.set(step.id, step);
+    (step.agent?.calls ?? scope.steps).push(step);
+    if (!this.isOnCanvas(scope)) return;
+    let node = this.nodes.get(step.node);
+    node ??= { steps: [], unfinished: new Set(), latestVisit: step, visits: 0, routesTaken: new Set() };
+    this.nodes.set(step.node, node);
+    this.steps.push(step);
+    node.steps.push(step);
+    node.unfinished.add(step);
+    if (step.isCall) return;
+    node.latestVisit = step;
+    node.visits += 1;
+  }
 
-function changeFor(event: StepEvent, step: Step): Partial<Step> {
-  const endedAt = event.at;
-  switch (event.type) {
-    case "step.finished":
-      return {
-        status: "done",
-        endedAt,
-        route: event.route,
-        output: event.output,
-        pinned: event.pinned,
-        error: undefined,
-      };
-    case "step.failed":
-      return { status: "failed", endedAt, route: event.route, error: event.error };
-    case "step.cancelled":
-      return { status: "cancelled", endedAt };
-    case "step.retrying":
-      return { status: "waiting", error: event.error };
-    case "request.opened":
-      return event.request.kind === "notice" ? {} : { status: "asking" };
-    case "timer.set":
-    case "signal.awaited":
-      return { status: "waiting" };
-    case "call.started":
-      return { status: "running", stream: "" };
-    case "call.finished": {
-      if (!event.usage) return {};
-      // After a retry or a fallback, the text that was streamed may not be the reply's.
-      const { message, model } = asMap(event.result);
-      const call = { model: asText(model), tokens: event.usage.inputTokens + event.usage.outputTokens };
-      return { stream: asText(asMap(message).content), modelCalls: [...step.modelCalls, call] };
+  private change(step: Step, event: StepEvent): void {
+    if (step.endedAt) revive(step);
+    Object.assign(step, changeFor(event));
+    if ("usage" in event && event.usage && !event.inherited) {
+      for (const each of outwards(step)) each.usage = addUsage(each.usage, event.usage);
     }
-    case "request.answered":
-    case "request.closed":
-    case "scope.opened":
-      return { status: "running" };
-    default:
-      return {};
+    const node = this.isOnCanvas(step.scope) ? this.nodes.get(step.node) : undefined;
+    if (step.endedAt) node?.unfinished.delete(step);
+    else node?.unfinished.add(step);
+    if (step.route && !step.isCall) node?.routesTaken.add(step.route);
   }
 }

@@ -10,12 +10,15 @@ import type { Frame } from "./events";
 import { hasEnded } from "./status";
 import { Trace } from "./trace";
 
-const unwatched = () => ({ trace: new Trace(), connected: true });
+/** `whole` is all of the run so far. `trace` is what the canvas shows: the same, unless a page narrows it. */
+const watching = (whole: Trace, run?: string) => ({ run, whole, trace: whole, connected: true });
 
 /** Its state is replaced at every frame, so a component that takes all of it follows the trace closely. */
-export const useWatch = create(unwatched);
+export const useWatch = create(() => watching(new Trace()));
 
 export const useTrace = <T>(select: (trace: Trace) => T): T => useWatch(({ trace }) => select(trace));
+
+export const useWhole = <T>(select: (whole: Trace) => T): T => useWatch(({ whole }) => select(whole));
 
 export const useRun = (id: string | undefined) =>
   useQuery({
@@ -30,18 +33,18 @@ export function useWatching(id: string | undefined): void {
   useEffect(() => {
     if (id === undefined) return;
     const trace = new Trace("queued");
-    useWatch.setState({ trace });
+    useWatch.setState(watching(trace, id));
     const stop = listen<Frame>({
       path: () => `/ws/runs/${id}?after=${trace.seq}`,
       onConnection: (connected) => useWatch.setState({ connected }),
       onFrame(frame) {
-        const before = trace.status;
         trace.take(frame);
-        useWatch.setState({ trace });
+        useWatch.setState({ whole: trace });
         if (frame.events?.some(({ type }) => type.startsWith("request."))) {
           void refreshRequests(queries);
         }
-        if (trace.status !== before && trace.status !== "running") {
+        const hasRested = frame.events?.at(-1)?.node === null && trace.status !== "running";
+        if (hasRested || frame.events?.some((event) => "usage" in event)) {
           void queries.invalidateQueries({ queryKey: ["run", id] });
         }
         if (hasEnded(trace.status)) stop();
@@ -49,7 +52,7 @@ export function useWatching(id: string | undefined): void {
     });
     return () => {
       stop();
-      useWatch.setState(unwatched());
+      useWatch.setState(watching(new Trace()));
     };
   }, [id, queries]);
 }

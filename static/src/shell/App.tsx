@@ -7,8 +7,6 @@ import { useMe } from "../api/catalogue";
 import { EditorPage } from "../editor/EditorPage";
 import { HomePage } from "../home/HomePage";
 import { InboxPage } from "../inbox/InboxPage";
-import { RunPage } from "../runs/RunPage";
-import { RunsPage } from "../runs/RunsPage";
 import { Button } from "../ui/Button";
 import { Empty, NotFound, Unloaded } from "../ui/States";
 import { Navigation } from "./Navigation";
@@ -18,6 +16,8 @@ import { useTheme } from "./theme";
 const DeploymentPage = lazy(() => import("../deployments/page/DeploymentPage"));
 const DeploymentsPage = lazy(() => import("../deployments/DeploymentsPage"));
 const TestsPage = lazy(() => import("../testing/TestsPage"));
+const RunPage = lazy(() => import("../inspection/RunPage"));
+const RunsPage = lazy(() => import("../inspection/list/RunsPage"));
 const TokensPage = lazy(() => import("../account/TokensPage"));
 const VersionsPage = lazy(() => import("../versions/VersionsPage"));
 
@@ -38,7 +38,10 @@ export function App() {
               <Route path="/deployments" component={DeploymentsPage} />
               <Route path="/deployments/:name">{({ name }) => <DeploymentPage name={name} />}</Route>
               <Route path="/deployments/:name/triggers">
-                {({ name }) => <DeploymentPage name={name} onTriggers />}
+                {({ name }) => <DeploymentPage name={name} part="Triggers" />}
+              </Route>
+              <Route path="/deployments/:name/dashboard">
+                {({ name }) => <DeploymentPage name={name} part="Dashboard" />}
               </Route>
               <Route path="/tokens" component={TokensPage} />
               <Route path="/runs" component={RunsPage} />

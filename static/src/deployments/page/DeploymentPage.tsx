@@ -14,18 +14,19 @@ import "./deployment.css";
 import { Overview } from "./Overview";
 import { Settings } from "./Settings";
 
+const Dashboard = lazy(async () => ({ default: (await import("../../dashboard/Dashboard")).Dashboard }));
 const Triggers = lazy(async () => ({ default: (await import("../../triggers/Triggers")).Triggers }));
 
-const TABS = { Overview: "", Triggers: "/triggers", Settings: "?tab=settings" };
+const TABS = { Overview: "", Dashboard: "/dashboard", Triggers: "/triggers", Settings: "?tab=settings" };
 
-export default function DeploymentPage({ name, onTriggers }: { name: string; onTriggers?: boolean }) {
+export default function DeploymentPage({ name, part }: { name: string; part?: "Dashboard" | "Triggers" }) {
   const query = useDeployment(name);
   const [search] = useSearchParams();
   const summaries = useSummaries(query.data ? [query.data.workflow] : []);
   const deployment = query.error instanceof ApiError && query.error.status === 404 ? undefined : query.data;
   if (!deployment) return <Unloaded queries={[query]} />;
   const { workflow, version, hash } = deployment;
-  const tab = onTriggers ? "Triggers" : search.get("tab") === "settings" ? "Settings" : "Overview";
+  const tab = part ?? (search.get("tab") === "settings" ? "Settings" : "Overview");
   const lead = (
     <>
       <Link className="inline-link" href={historyLink(workflow, { after: version })}>
@@ -55,7 +56,10 @@ export default function DeploymentPage({ name, onTriggers }: { name: string; onT
       <Standing deployment={deployment} />
       {tab === "Overview" && <Overview deployment={deployment} />}
       {tab === "Settings" && <Settings deployment={deployment} />}
-      <Suspense fallback={<Unloaded queries={[]} rows={2} />}>{onTriggers && <Triggers deployment={name} />}</Suspense>
+      <Suspense fallback={<Unloaded queries={[]} rows={2} />}>
+        {tab === "Dashboard" && <Dashboard deployment={name} />}
+        {tab === "Triggers" && <Triggers deployment={name} />}
+      </Suspense>
     </Page>
   );
 }

@@ -1,0 +1,141 @@
+import { Search, X } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { useWorkflows } from "../../api/catalogue";
+import { useDeployments } from "../../deployments/queries";
+import { RUN_STATES } from "../../runs/status";
+import { Button } from "../../ui/Button";
+import { Segments } from "../../ui/Segments";
+import { PERIODS, UNFILTERED, useFilters, type Filters } from "./filters";
+
+type Choice = readonly [value: string, text: string];
+
+const QUIET_MS = 250;
+const STATUSES = {
+  all: "All",
+  ...Object.fromEntries(Object.entries(RUN_STATES).map(([key, { name }]) => [key, name])),
+};
+const TIMES: Choice[] = [
+  ...Object.entries(PERIODS).map(([key, [text]]): Choice => [key, text]),
+  ["custom", "Between…"],
+];
+
+/** `seen` are the outcomes in the list, which a draft may no longer declare. */
+export function FilterBar({ seen }: { seen: string[] }) {
+  const [filters, filter] = useFilters();
+  const workflows = useWorkflows().data ?? [];
+  const deployments = useDeployments().data ?? [];
+  const within = filters.workflow || deployments.find(({ name }) => name === filters.deployment)?.workflow;
+  const declared = workflows.flatMap(({ name, outcomes }) => (!within || name === within ? outcomes : []));
+  const choice = (key: keyof Filters) => ({ value: filters[key], onChange: (to: string) => filter({ [key]: to }) });
+  return (
+    <div className="stack tight" role="search" aria-label="Filters">
+      <div className="run-filters row">
+        <SearchBox {...choice("q")} />
+        <Segments<string>
+          label="Status"
+          choices={STATUSES}
+          value={filters.status || "all"}
+          onChange={(status) => filter({ status: status === "all" ? "" : status })}
+        />
+      </div>
+      <div className="run-filters row">
+        <Choose of="deployment" choices={deployments.map(({ name }) => [name, name])} {...choice("deployment")} />
+        <Choose
+          of="workflow"
+          choices={workflows.map(({ name, title }) => [name, title || name])}
+          {...choice("workflow")}
+        />
+        <Choose
+          of="outcome"
+          choices={[...declared, ...seen].sort().map((name) => [name, name])}
+          {...choice("outcome")}
+        />
+        <Choose
+          of="time"
+          choices={TIMES}
+          value={filters.within}
+          onChange={(to) => filter({ within: to, since: "", until: "" })}
+        />
+        {filters.within === "custom" && (
+          <>
+            <MomentBox label="Started from" {...choice("since")} />
+            <span className="faint">and</span>
+            <MomentBox label="Started before" {...choice("until")} />
+          </>
+        )}
+        {Object.values(filters).some(Boolean) && (
+          <Button look="quiet" icon={X} onClick={() => filter(UNFILTERED)}>
+            Clear filters
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+interface Control {
+  value: string;
+  onChange: (value: string) => void;
+}
+
+function Choose({ of, choices, value, onChange }: Control & { of: string; choices: Choice[] }) {
+  const texts = new Map([["", `Any ${of}`], ...choices]);
+  if (!texts.has(value)) texts.set(value, value);
+  return (
+    <select
+      className="input"
+      aria-label={`Filter by ${of}`}
+      data-set={value !== "" || undefined}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    >
+      {Array.from(texts, ([choice, text]) => (
+        <option key={choice} value={choice}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function SearchBox({ value, onChange }: Control) {
+  // Set while the address is behind what has been typed.
+  const [typed, setTyped] = useState<string>();
+  const search = useEffectEvent(() => {
+    onChange(typed ?? "");
+    setTyped(undefined);
+  });
+  useEffect(() => {
+    const timer = typed === undefined ? undefined : setTimeout(search, QUIET_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return (
+    <label className="input search-box row grow">
+      <Search />
+      <input
+        type="search"
+        aria-label="Search runs"
+        placeholder="Search input, output, error or id"
+        maxLength={200}
+        value={typed ?? value}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+    </label>
+  );
+}
+
+/** Typed in local time, and kept in UTC, so that a link means the same to everyone. */
+function MomentBox({ label, value, onChange }: Control & { label: string }) {
+  const moment = new Date(value);
+  const local = new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toJSON() as string | null;
+  return (
+    <input
+      type="datetime-local"
+      className="input"
+      aria-label={label}
+      max="9999-12-31T23:59"
+      defaultValue={local?.slice(0, 16)}
+      onChange={({ target }) => onChange(target.value && new Date(target.value).toISOString())}
+    />
+  );
+}
