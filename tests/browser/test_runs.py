@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from runtime.building import expr
 from tests.browser.inspecting import counting, panel, part, refund, row, rows, slider, sorting
 from tests.browser.pages import axe_findings, box, card, press, result, run_status, track
-from tests.browser.releasing import confirm, dialog, follow, listed, redraft
+from tests.browser.releasing import confirm, dialog, follow, listed, put_to_work, redraft
 from tests.support.cluster import Cluster
 from tests.support.driving import Caller, Ledger, flow_with_tools
 from tests.support.model_server import HttpError, ModelServer, Reply, call
@@ -135,6 +135,9 @@ def test_any_item_of_a_map_can_be_picked_and_followed_into_a_child(server, page)
     expect(panel(page).get_by_role("alert")).to_contain_text("zero")
     press(page, "Whole run")
     expect(card(page, "big")).to_contain_text(f"{TIMES}4")
+    page.get_by_label("Find steps").fill("FAILED")
+    expect(rows(page)).to_contain_text(["callItem 1", "ShareItem 1"])
+    expect(rows(page)).to_have_count(2)
 
 
 def test_a_step_that_a_retry_of_its_container_took_up_shows_how_it_ended(server, page, model):
@@ -229,6 +232,20 @@ def test_a_waiting_run_is_signalled_cancelled_and_deleted(server, page):
     confirm(page, "Delete run")
     expect(page.get_by_role("heading", name="Runs", exact=True)).to_be_visible()
     assert server.api.get(f"/runs/{run['id']}").status_code == 404
+
+
+def test_an_open_page_follows_its_run_onto_a_newer_version(server, page):
+    flow = flow_with_tools().add("hear", "await-signal", signal="go").then("z", "end")
+    run = server.start(flow)
+    open_run(page, run)
+    flow.document["nodes"][1]["label"] = "Finish"
+    redraft(server.cluster, run["workflow"], nodes=flow.document["nodes"])
+    put_to_work(server.cluster, run["workflow"])
+
+    server.api.post(f"/deployments/{run['deployment']}/moves").raise_for_status()
+
+    expect(panel(page)).to_contain_text("operator moved this run from version 1 to version 2")
+    expect(card(page, "z")).to_contain_text("Finish")
 
 
 def test_the_dashboard_plots_a_deployments_runs_and_leads_to_its_failures(server, page, ledger):
