@@ -3492,24 +3492,12 @@ export interface components {
     };
     /** PromptOut */
     PromptOut: {
-      /** Role */
-      role: string;
-      /**
-       * System
-       * @description With the reply schema's instructions, as the model got them.
-       */
-      system: string | null;
-      /** Messages */
-      messages: {
-        [key: string]: unknown;
-      }[];
-      /**
-       * Historylength
-       * @description How many of the messages came from the node's `history`.
-       */
-      historyLength: number;
-      /** Tools */
-      tools: string[];
+      /** Name */
+      name: string;
+      /** Description */
+      description: string;
+      /** Arguments */
+      arguments: components["schemas"]["PromptArgument"][];
     };
     /** Page[ProviderTypeOut] */
     Page_ProviderTypeOut_: {
@@ -3753,6 +3741,27 @@ export interface components {
     ChangesOut: {
       /** Changes */
       changes: components["schemas"]["ChangeOut"][];
+    };
+    /** SentPromptOut */
+    SentPromptOut: {
+      /** Role */
+      role: string;
+      /**
+       * System
+       * @description With the reply schema's instructions, as the model got them.
+       */
+      system: string | null;
+      /** Messages */
+      messages: {
+        [key: string]: unknown;
+      }[];
+      /**
+       * Historylength
+       * @description How many of the messages came from the node's `history`.
+       */
+      historyLength: number;
+      /** Tools */
+      tools: string[];
     };
     /** DashboardOut */
     DashboardOut: {
@@ -7001,7 +7010,7 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          "application/json": components["schemas"]["PromptOut"];
+          "application/json": components["schemas"]["SentPromptOut"];
         };
       };
       /** @description Refused */
