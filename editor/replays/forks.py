@@ -32,6 +32,8 @@ from runtime.times import moment
 
 
 def fork(actor: Actor, original_id: UUID, run_id: UUID, body: ForkIn) -> RunOut:
+    if body.is_edit:
+        actor.require(Role.EDITOR)  # An edit can get round any condition or approval, as a draft can.
     original = find_recorded(actor, original_id)
     target = _draft_target(actor, original.run) if body.draft else _same_target(actor, original.run)
     started = original.recording.events[0]
@@ -82,7 +84,7 @@ def _may_know_context(actor: Actor, run: Run) -> bool:
 def _inherited(original: Recorded, target: Target, body: ForkIn) -> list[Event]:
     plan, tools = plan_for(target.version_id, target.version_hash, target.pins), known_tools(original.run.workspace_id)
     try:
-        edit = Edit(plain(body.output), body.route) if body.model_fields_set & {"output", "route"} else None
+        edit = Edit(plain(body.output), body.route) if body.is_edit else None
         setup = replace(original.setup, stand_in=pinned(target.pins))
         return Fork(original.recording, plan, setup, tools, body.step).journal(moment(time.time()), edit)
     except StepError as error:

@@ -14,6 +14,10 @@ class ForkIn(In):
     route: str | None = Field(None, description="With `output`: the route to take. By default the recorded one.")
     draft: bool = Field(False, description="Go on with the workflow's draft, as a test run.")
 
+    @property
+    def is_edit(self) -> bool:
+        return bool(self.model_fields_set & {"output", "route"})
+
 
 class PinsIn(In):
     nodes: list[str] | None = Field(None, description="By default each node that calls out or waits for someone.")

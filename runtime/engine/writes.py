@@ -48,8 +48,8 @@ def confirm_request(step: StepContext, job: Callable[[], Job]) -> None:
     if (original := confirm(step, facts | {"effect": job().effect, "arguments": step.input})) is None:
         return
     call = "{method} {url}".format(**facts)
-    request = {"kind": "consent", "title": f"Allow {call}?", "tool": call, "details": step.input, "original": original}
-    answer = step.ask(lambda: request)
+    request = {"kind": "consent", "title": f"Allow {call}?", "tool": call, "arguments": step.input}
+    answer = step.ask(lambda: request | {"original": original})
     if answer is None or answer["decision"] != "approve":
         raise StepError("declined", f"A person declined {call}.")
 

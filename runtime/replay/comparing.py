@@ -84,7 +84,7 @@ class Comparison(Playback):
             self.think()
             if self._new_code:
                 await self._run_code(self._new_code.pop(0))
-            elif not self.pass_time(until, seen_until):
+            elif not self.clock.ring_next(until, seen_until):
                 return
 
     async def _run_code(self, visit: Visit) -> None:

@@ -77,7 +77,7 @@ class Fork(Playback):
 
     def _settle(self, until: str, seen_until: str) -> None:
         self.think()
-        while self.pass_time(until, seen_until):
+        while self.clock.ring_next(until, seen_until):
             self.think()
 
     def _failure_at(self, visit: Visit, twin: Visit) -> int | None:

@@ -1,5 +1,6 @@
 """Runs the real engine against a recording. A subclass says which of the engine's decisions may stand."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -15,9 +16,9 @@ from runtime.engine.state import Event, RunState, Scope, Step
 from runtime.language.data import JsonObject
 from runtime.nodes.base import Finished, Node
 from runtime.ports import ToolInfo
+from runtime.replay.clock import RecordedClock
 from runtime.replay.recording import Exchange, News, Recording, Visit
 from runtime.replay.tools import as_recorded, refusal_in, wanted_by
-from runtime.times import later
 
 _STAMPS = ("seq", "at", "node", "step", "opened")
 
@@ -32,11 +33,11 @@ class Playback:
         self._setup = setup
         self._forks_ahead = [news.event for news in recording.news if news.event["type"] == "run.forked"]
         self._tools = as_recorded(tools, recording)
-        self._clock: str = recording.events[0]["at"]
+        self.clock = RecordedClock(recording, self.played, self.engine.alarms)
         self._most_events = 10 * len(recording.events) + 10_000
-        self._recorded_dues = {due for visit in recording.visits.values() for due in _dues_of(visit)}
         self._next_news: float = inf
-        self._put_off: list[int] = []
+        self._put_off: list[tuple[int, int]] = []
+        """A heap of steps and scopes, each behind the recorded seq that it waits for."""
         self._arrived: defaultdict[Exchange, list[Event]] = defaultdict(list)
 
     def allows(self, visit: Visit, event: Event) -> bool:
@@ -61,25 +62,28 @@ class Playback:
     def start(self) -> None:
         """Raises `StepError` if this version refuses the recorded input."""
         started = self.recording.events[0]
-        self.engine.now = self._clock
+        self.engine.now = self.clock.now
         self._take_run_id()
         self.record(_unstamped(started) | {"input": self.engine.plan.root.accept_input(started["input"])})
 
     def rounds(self) -> Iterator[tuple[str, str]]:
-        """Hands over the news in turn. Before each, yields the times for `pass_time`, up to which the caller thinks."""
+        """Hands over the news in turn. Before each, yields the times up to which the caller thinks."""
         # What came in together is handed over together, since the engine then takes the oldest step first.
         for _, together in groupby(self.recording.news, lambda each: each.after["seq"]):
             news = list(together)
-            self._next_news = news[0].event["seq"]
+            self._go_up_to(news[0].event["seq"])
             yield news[0].event["at"], news[0].after["at"]
             self._hand_over(news)
-        self._next_news = inf
+        self._go_up_to(inf)
+
+    def _go_up_to(self, next_news: float) -> None:
+        self._next_news = next_news
+        while self._put_off and self._put_off[0][0] < next_news:
+            self.engine.state.touch(heapq.heappop(self._put_off)[1])
 
     def _hand_over(self, news: list[News]) -> None:
-        while self._put_off:
-            self.engine.state.touch(self._put_off.pop())
         for each in news:
-            self._clock = self.engine.now = max(self._clock, each.event["at"])
+            self.engine.now = self.clock.move_to(each.event["at"])
             if each.visit and each.exchange:
                 self._arrived[each.exchange].append(each.event)
                 if visit := self.played.visits.get(each.visit.address):
@@ -95,20 +99,6 @@ class Playback:
         run_id = self._forks_ahead[0]["run"] if self._forks_ahead else self._setup.run_id
         self.engine.setup = replace(self.engine.setup, run_id=run_id)
 
-    def pass_time(self, until: str, seen_until: str) -> bool:
-        """Rings the next alarm, if any. One that the recording had too rings only if it was heard by `seen_until`."""
-        due = self.engine.alarms.earliest()
-        if due is None or due > (seen_until if due in self._recorded_dues else until):
-            return False
-        self._clock = max(self._clock, due)
-        rung = self.engine.alarms.take_due(self._clock)
-        # A worker wakes late, and then hears together all the alarms that are due by then.
-        if due in self._recorded_dues and (recorded := self._next_recorded(self.played.by_step[min(rung)])):
-            self._clock = max(self._clock, min(recorded["at"], seen_until))
-        for step in (*rung, *self.engine.alarms.take_due(self._clock)):
-            self.engine.state.touch(step)
-        return True
-
     def think(self) -> None:
         state = self.engine.state
         while state.agenda and not self.ran_away:
@@ -121,13 +111,13 @@ class Playback:
     def record(self, event: Event) -> None:
         self.engine.record(event)
         self.played.note(self.engine.uncommitted.pop())
-        self._clock = max(self._clock, self.engine.now)
+        self.clock.move_to(self.engine.now)
         self.ran_away = len(self.played.events) > self._most_events
 
     def _move_scope(self, scope: Scope) -> None:
         address = self.played.next_address(scope.id, scope.arrivals[0].node) if scope.arrivals else ()
         twin = self.recording.visits.get(address)
-        self.engine.now = twin.started["at"] if twin else self._clock
+        self.engine.now = twin.started["at"] if twin else self.clock.now
         if event := next_in_scope(self.engine, scope):
             if event["type"] == "step.started":
                 twin = self.recording.visits.get(self.played.next_address(scope.id, event["node"]))
@@ -139,18 +129,19 @@ class Playback:
         """News can come while the engine is still busy. What it did only after that must come after it again."""
         if recorded is None:
             return False
-        is_same = all(event.get(key) == recorded.get(key) for key in ("type", "route"))
-        was_held = bool(self._forks_ahead) and recorded["seq"] > self._forks_ahead[0]["seq"]
-        if is_later := bool(was_held or (is_same and recorded["seq"] > self._next_news)):
-            self._put_off.append(mover)
-        return is_later
+        if self._forks_ahead and recorded["seq"] > self._forks_ahead[0]["seq"]:
+            recorded = self._forks_ahead[0]  # The fork held it back, whatever it would have done.
+        elif recorded["seq"] < self._next_news or any(event.get(key) != recorded.get(key) for key in ("type", "route")):
+            return False
+        heapq.heappush(self._put_off, (recorded["seq"], mover))
+        return True
 
     def _move_step(self, step: Step) -> None:
         visit = self.played.by_step[step.id]
         if self.is_held(visit):
             return
-        twin, recorded = self.twin_of(visit), self._next_recorded(visit)
-        self.engine.now = self._time_for(step, recorded["at"]) if recorded else self._clock
+        twin, recorded = self.twin_of(visit), self.recording.decision_after(visit)
+        self.engine.now = self.clock.time_for(step, recorded["at"]) if recorded else self.clock.now
         if twin and recorded:
             self._restage(step, twin, recorded)
         event, _ = self.engine.decide(step)
@@ -162,10 +153,6 @@ class Playback:
             self.record(event)
             self._deliver(visit)
 
-    def _next_recorded(self, visit: Visit) -> Event | None:
-        twin, position = self.twin_of(visit), len(visit.decided)
-        return twin.decided[position] if twin and position < len(twin.decided) else None
-
     def _restage(self, step: Step, twin: Visit, recorded: Event) -> None:
         """What bore on the recorded decision from outside, and left no event of its own."""
         if "edited" in recorded:
@@ -175,12 +162,6 @@ class Playback:
             context = StepContext(self.engine, step, self.engine.state.scopes[step.scope])
             names = (context.bound_name(each.tool) for each in context.program.workflow.permissions.tools)
             self.engine.failed_lookups[step.id] = dict.fromkeys(names, refusal)
-
-    def _time_for(self, step: Step, then: str) -> str:
-        """The time of the recorded decision, so that `now()` is what it was, unless one of its alarms lies between."""
-        limit = None if step.timeout is None else later(step.began, step.timeout)
-        dues = (step.retry_due, step.wait and step.wait.due, step.request and step.request.asked.get("due"), limit)
-        return self._clock if any((due <= self._clock) != (due <= then) for due in dues if due) else then
 
     def _meet(self, need: Lookup | Expiry, visit: Visit) -> None:
         if isinstance(need, Lookup):
@@ -236,9 +217,3 @@ class Playback:
 
 def _unstamped(event: Event) -> Event:
     return {key: value for key, value in event.items() if key not in _STAMPS}
-
-
-def _dues_of(visit: Visit) -> list[str]:
-    dues = [event.get("request", event).get("due") for event in visit.decided]
-    limit = later(visit.started["at"], visit.started["timeout"]) if "timeout" in visit.started else None
-    return [due for due in (*dues, limit) if due]

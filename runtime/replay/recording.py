@@ -99,6 +99,11 @@ class Recording:
         place = (*self._scopes[scope][0], node)
         return (*place, self._counts[place])
 
+    def decision_after(self, played: Visit) -> Event | None:
+        """This one's event for what would be the next decision on that step of another."""
+        twin, position = self.visits.get(played.address), len(played.decided)
+        return twin.decided[position] if twin and position < len(twin.decided) else None
+
     def permission_of(self, visit: Visit) -> ToolPermission | None:
         """For the tool that the step's input names."""
         given, permissions = visit.started.get("input"), self.plan.programs[visit.workflow].workflow.permissions

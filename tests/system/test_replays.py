@@ -82,6 +82,17 @@ def test_a_fork_with_an_edited_output_stays_in_its_deployment(server, ledger):
     assert server.cluster.api("reader", "viewer").post(f"/runs/{done['id']}/fork").status_code == 403
 
 
+def test_a_caller_who_is_no_editor_may_retry_but_not_edit_past_an_approval(server, ledger):
+    name = server.deploy(refund())
+    ok(server.api.patch(f"/deployments/{name}", json={"callers": ["approver"]}))
+    run, caller = server.start(name, ledger.input), server.cluster.api("clerk", "approver")
+    review = [event["seq"] for event in server.events(run) if event["type"] == "step.started"][-1]
+
+    edit = caller.post(f"/runs/{run['id']}/fork", json={"step": review, "route": "approved"})
+
+    assert (edit.status_code, caller.post(f"/runs/{run['id']}/fork").status_code) == (403, 201)
+
+
 def test_a_draft_cannot_be_used_to_read_another_persons_context(server):
     run = server.start(flow_with_tools().add("z", "end"), context={"account": "private"})
     change(server, run["workflow"], "/nodes/0/input", expr("context"))

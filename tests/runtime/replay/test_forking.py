@@ -131,6 +131,7 @@ async def test_an_http_write_asks_too_and_a_decline_sends_nothing():
 
     approved, declined = [await forked(done, World(), step_of(done, "post")).until_rest() for _ in range(2)]
     assert approved.requests[0].asked["original"][0]["url"] == "https://shop.example.com/pay"
+    assert approved.requests[0].asked["arguments"]["body"] == {"n": 1}
     await approved.reply("approve")
     await declined.reply("decline")
 
