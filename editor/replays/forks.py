@@ -11,6 +11,7 @@ from editor.accounts.roles import Role
 from editor.connections.catalogue import known_tools
 from editor.deployments.access import require_caller, require_may_test
 from editor.deployments.models import Deployment
+from editor.deployments.services import managed_deployment
 from editor.problems import Refusal
 from editor.replays.recorded import Recorded, find_recorded
 from editor.replays.shapes import ForkIn
@@ -32,10 +33,12 @@ from runtime.times import moment
 
 
 def fork(actor: Actor, original_id: UUID, run_id: UUID, body: ForkIn) -> RunOut:
-    if body.is_edit:
-        actor.require(Role.EDITOR)  # An edit can get round any condition or approval, as a draft can.
     original = find_recorded(actor, original_id)
     target = _draft_target(actor, original.run) if body.draft else _same_target(actor, original.run)
+    if body.is_edit and target.deployment:
+        # An edit can get round any of the deployment's conditions and approvals.
+        actor.require_person("edit an output in a deployment's run")
+        managed_deployment(actor, target.deployment)
     started = original.recording.events[0]
     if body.draft and not _may_know_context(actor, original.run):
         started["context"] = {"user": actor.username}

@@ -17,7 +17,7 @@ from runtime.language.data import Json, JsonObject
 from runtime.language.problems import InvalidWorkflow, Path
 from runtime.language.wording import dotted
 from runtime.language.yaml_text import Parsed, dump_yaml, parse_yaml
-from runtime.testing.cases import Case
+from runtime.testing.cases import Case, cause_of
 
 MOST_CASES = 200
 
@@ -91,10 +91,10 @@ def _checked(parsed: Parsed, case: Json, place: Path) -> JsonObject:
         name = Case.model_validate(case).name
     except ValidationError as error:
         first = error.errors()[0]
-        at, cause = (*place, *first["loc"]), first["msg"]
+        at, cause = (*place, *first["loc"]), cause_of(first, Case)
     else:
         if name.isprintable() and 0 < len(name) <= 200:
             return {**case, "name": name}
-        at, cause = (*place, "name"), "Use one line of up to 200 characters"
+        at, cause = (*place, "name"), "Use one line of up to 200 characters."
     line = parsed.line_of(at) or 1
-    raise Refusal(422, "invalid-test", f"Line {line}: {dotted(at) or 'the case'}: {cause}.", line=line)
+    raise Refusal(422, "invalid-test", f"Line {line}: {dotted(at) or 'the case'}: {cause}", line=line)

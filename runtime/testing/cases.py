@@ -1,10 +1,13 @@
 """What a `NAME.test.yaml` file holds."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
+from pydantic_core import ErrorDetails
 
 from runtime.engine.journal import Status
+from runtime.language.field_errors import fields_of, is_model, options_of
+from runtime.language.wording import choose_from
 from runtime.nodes.fields import Part, RouteName
 from runtime.times import parse_moment
 
@@ -80,3 +83,13 @@ class CaseFile(Part):
         if (self.cases is None) == (self.problems is None):
             raise ValueError("give either cases or problems")
         return self
+
+
+def cause_of(error: ErrorDetails, model: type[Part]) -> str:
+    """Why a value for that model was refused."""
+    if error["type"] != "extra_forbidden":
+        return error["msg"]
+    held: Any = model
+    for part in error["loc"][:-1]:
+        held = options_of(fields_of(held)[str(part)][1].annotation if is_model(held) else get_args(held)[-1])[0]
+    return f"There is no such field. {choose_from(str(error['loc'][-1]), list(fields_of(held)))}"

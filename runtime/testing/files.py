@@ -13,7 +13,7 @@ from runtime.language.problems import InvalidWorkflow, Problem
 from runtime.language.wording import dotted
 from runtime.language.yaml_text import Parsed, parse_yaml
 from runtime.ports import Outside, ToolInfo
-from runtime.testing.cases import CaseFile
+from runtime.testing.cases import CaseFile, cause_of
 from runtime.testing.judging import judge
 
 ENDINGS = (".test.yaml", ".test.yml")
@@ -49,7 +49,7 @@ async def run_test_file(
         yield Verdict(path, "reading the file", [f"{path}: {error.strerror}."])
         return
     except ValidationError as error:
-        places = ((each["loc"], each["msg"]) for each in error.errors())
+        places = ((each["loc"], cause_of(each, CaseFile)) for each in error.errors())
         failures = [f"{path}:{parsed.line_of(at) or 1}: {dotted(at) or 'the file'}: {cause}" for at, cause in places]
         yield Verdict(path, "reading the file", failures)
         return

@@ -82,15 +82,15 @@ def test_a_fork_with_an_edited_output_stays_in_its_deployment(server, ledger):
     assert server.cluster.api("reader", "viewer").post(f"/runs/{done['id']}/fork").status_code == 403
 
 
-def test_a_caller_who_is_no_editor_may_retry_but_not_edit_past_an_approval(server, ledger):
-    name = server.deploy(refund())
-    ok(server.api.patch(f"/deployments/{name}", json={"callers": ["approver"]}))
-    run, caller = server.start(name, ledger.input), server.cluster.api("clerk", "approver")
+def test_only_a_person_who_manages_a_deployment_may_edit_past_its_approval(server, ledger):
+    run, editor = server.start(refund(), ledger.input), server.cluster.api("builder", "editor")
+    agent = {"Authorization": f"Bearer {server.cluster.cli('token', 'create', 'operator', '--agent').stdout.strip()}"}
     review = [event["seq"] for event in server.events(run) if event["type"] == "step.started"][-1]
+    path, edit = f"/runs/{run['id']}/fork", {"step": review, "route": "approved"}
 
-    edit = caller.post(f"/runs/{run['id']}/fork", json={"step": review, "route": "approved"})
-
-    assert (edit.status_code, caller.post(f"/runs/{run['id']}/fork").status_code) == (403, 201)
+    assert editor.post(path, json=edit).json()["code"] == "forbidden"
+    assert server.api.post(path, json=edit, headers=agent).json()["code"] == "agent-token"
+    assert [editor.post(path, json=body).status_code for body in ({}, edit | {"draft": True})] == [201, 201]
 
 
 def test_a_draft_cannot_be_used_to_read_another_persons_context(server):

@@ -66,3 +66,11 @@ def test_only_a_person_may_publish_despite_a_failing_test(api, api_as):
 def test_tests_are_changed_by_editors_of_their_workspace_alone(api_as, outsider):
     assert refusal(add(api_as("approver"))) == (403, "forbidden")
     assert refusal(add(outsider)) == refusal(outsider.get("/workflows/echo/tests/source")) == (404, "not-found")
+
+
+@pytest.mark.parametrize(
+    ("case", "meant"),
+    [("expct: {}", "expect"), ("answers: {done: [{decision: approve, coment: x}]}", "comment")],
+)
+def test_a_misspelt_field_is_met_with_the_one_that_was_meant(api, case, meant):
+    assert f'Did you mean "{meant}"' in add(api, case).json()["detail"]

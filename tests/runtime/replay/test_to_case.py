@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from runtime.engine.driver import ENDINGS
+from runtime.engine.pins import pinned
 from runtime.files import Family, read_source
 from runtime.language.yaml_text import parse_yaml
 from runtime.replay.recording import Recording
@@ -76,3 +77,15 @@ async def test_a_run_of_each_recipe_becomes_a_passing_test_wherever_it_rests(pat
         _, run = await judge(plan, case, None)
         for rest in (event for event in run.events if event["type"] in ("run.waiting", *ENDINGS)):
             assert await failures_as_a_test(plan, run.events[: rest["seq"]]) == [], case.name
+
+
+async def test_a_run_on_pins_becomes_a_passing_test():
+    plan = Family.of(read_source(EXAMPLES / "schedule-meeting.yaml")).plan()
+    day = {"date": "2027-01-04", "opens": "09:00", "closes": "17:00", "busy": []}
+    world = World().tool("calendar/get_availability", lambda given: {"days": [day]}, effect="read")
+    world.tool("calendar/create_event", lambda given: given, policy="ask")
+    run = Run(plan, world, {"request": "Review"}, stand_in=pinned(["extract", "propose"]))
+
+    await run.until_rest(ask=[{"decision": "submit", "value": "Ada"}], review=APPROVE)
+
+    assert (run.output["event"]["attendees"], await failures_as_a_test(plan, run.events)) == (["Ada"], [])
