@@ -1,4 +1,5 @@
 import json
+from datetime import datetime
 from itertools import islice
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from runtime.language.wording import excerpt
 
 RunId = Annotated[str, typer.Argument(metavar="RUN")]
 Wait = Annotated[float, typer.Option(min=0, max=600, help="Seconds to wait for it to end or to wait.")]
+Moment = Annotated[datetime | None, typer.Option(help="By when runs started, in local time.")]
 EXIT_CODES = {"completed": 0, "failed": 1, "cancelled": 1}
 NOT_ENDED = 3
 
@@ -21,11 +23,18 @@ def list_runs(
     workflow: str | None = None,
     deployment: str | None = None,
     status: str | None = None,
+    outcome: str | None = None,
+    since: Moment = None,
+    until: Moment = None,
+    search: Annotated[str | None, typer.Option(help="Words of the input, output, outcome or error.")] = None,
     limit: Limit = 50,
     as_json: JsonFlag = False,
 ) -> None:
     """List runs, latest first."""
-    runs = islice(Client().pages("/runs", workflow=workflow, deployment=deployment, status=status), limit)
+    wanted = {"workflow": workflow, "deployment": deployment, "status": status, "outcome": outcome, "q": search}
+    times = {name: moment and moment.astimezone().isoformat() for name, moment in (("since", since), ("until", until))}
+    query: JsonObject = {**wanted, **times}
+    runs = islice(Client().pages("/runs", **query), limit)
     show_list(runs, ["id", "workflow", "version", "deployment", "status", "outcome", "createdAt"], as_json=as_json)
 
 

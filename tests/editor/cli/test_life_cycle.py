@@ -49,6 +49,8 @@ def test_a_file_is_deployed_run_compared_rolled_back_and_removed(server):
     assert "run.completed" in server.cli("runs", "trace", run["id"]).stdout
     assert [each["version"] for each in given(server, "runs", "list", "--deployment", "live")["items"]] == [1, 2]
 
+    assert len(given(server, "runs", "list", "--search", "goodbye", "--since", "2020-01-01")["items"]) == 1
+
     server.cli("deployments", "pause", "live")
     assert given(server, *start)["code"] == "paused"
     server.cli("deployments", "resume", "live")
