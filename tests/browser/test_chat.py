@@ -5,7 +5,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import axe_findings, box, create_workflow, press, request_card, sign_in
+from tests.browser.pages import axe_findings, box, create_workflow, press, request_card
 from tests.support.cluster import Cluster
 from tests.support.model_server import HttpError, ModelServer, Reply
 
@@ -30,11 +30,6 @@ def cluster(model, tmp_path_factory):
     with Cluster("embedded", tmp_path_factory.mktemp("chat"), environment) as cluster:
         cluster.api()
         yield cluster
-
-
-@pytest.fixture
-def page(cluster, open_page):
-    return sign_in(open_page(cluster))
 
 
 def open_chat(cluster, page, recipe):

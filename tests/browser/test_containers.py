@@ -76,6 +76,13 @@ def test_an_emptied_body_offers_to_add_a_node_which_becomes_its_start(cluster, p
     assert saved(page, cluster)["nodes"][0]["body"]["start"] == "code"
 
 
+def test_an_approval_added_to_a_map_shows_the_item(cluster, page):
+    open_canvas(page, cluster, "each-approved", [each("frame", sets("a"))])
+    outlet(page, "a").click()
+    choose(page, "Approval")
+    assert saved(page, cluster)["nodes"][0]["body"]["nodes"][1]["input"] == {"details": {"expr": "item"}}
+
+
 def test_steps_inside_bodies_show_their_state_in_the_editor_and_on_the_runs_page(cluster, page):
     inner = each("inner", [*sets("a"), {"id": "rest", "type": "sleep", "duration": "1d"}], chain("a", "rest"))
     open_canvas(page, cluster, "watched", [each("outer", [inner])])

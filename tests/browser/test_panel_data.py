@@ -124,6 +124,15 @@ def test_megabytes_of_output_are_drawn_a_screenful_at_a_time(cluster, page):
     expect(page.get_by_text("too large to pin")).to_be_visible()
 
 
+def test_trying_a_node_asks_for_the_input_that_it_reads_even_with_no_schema(cluster, page):
+    Editing(cluster, page, "schemaless", {"a": {"input": expr("input.n * 2")}}).open("a")
+    press(page, "Run up to here")
+    expect(box(page.get_by_role("dialog"), "Input")).to_be_focused()
+    page.keyboard.type("n: 21")
+    press(page, "Start run")
+    expect(column(page, "Output")).to_contain_text("42")
+
+
 def test_a_node_in_a_body_shows_the_item_of_each_visit(cluster, page):
     body = {"start": "twice", "nodes": [{"id": "twice", "type": "set", "input": expr("item * 2")}]}
     Editing(cluster, page, "visited", {"each": {"type": "map", "items": [100, 400], "body": body}}).open("twice")

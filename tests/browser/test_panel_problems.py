@@ -37,6 +37,19 @@ def test_a_typo_shows_under_its_own_field_and_one_click_mends_it(cluster, page):
     expect_no_problems(page)
 
 
+def test_a_missing_argument_is_marked_on_its_own_field(cluster, page):
+    call = {"type": "tool-call", "input": {"tool": "std/memory_get"}}
+    panel = Editing(cluster, page, "absent", {"a": call}, permissions={"tools": [{"tool": "std/memory_get"}]}).select(
+        "a"
+    )
+    expect(panel.locator(".field", has=box(page, "Key")).last).to_contain_text("This needs a value.")
+
+
+def test_an_agent_with_no_model_says_so_before_it_runs(cluster, page):
+    Editing(cluster, page, "modelless", {"a": {"type": "agent-request", "model": {"role": "poet"}}})
+    expect(page.get_by_text("No model has the role poet.")).to_be_visible()
+
+
 def test_an_unguarded_write_lights_its_path_and_takes_an_approval_that_holds_the_run(cluster, page):
     post = {"method": "POST", "url": f"{cluster.url}/healthz", "body": expr("nodes.model.output.reply")}
     nodes = {"model": {"type": "agent-request", "input": "Write"}, "post": {"type": "http", "input": post}}

@@ -29,6 +29,9 @@ export const useNodeTypes = () =>
     staleTime: Infinity,
   });
 
+export const useVocabulary = () =>
+  useQuery({ queryKey: ["vocabulary"], queryFn: () => body(client.GET("/api/v1/vocabulary")) }).data;
+
 /** The server connects to a toolset when its tools are first asked for, and only then can it check their arguments. */
 export const useToolListing = () =>
   useQuery({

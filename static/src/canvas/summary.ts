@@ -6,10 +6,10 @@ const written = (value: unknown) => asText(value) || asText(asMap(value).expr) |
 
 /** The one fact that tells a node from others of its type. */
 export function detailOf(document: JsonMap, node: DocumentNode): string {
-  const input = asMap(node.input);
+  const [input, tools] = [asMap(node.input), asList(node.tools)];
   switch (node.type) {
     case "agent-request":
-      return asText(asMap(node.model).role);
+      return asText(asMap(node.model).role) || (tools.length > 0 ? count(tools.length, "tool") : "");
     case "tool-call":
       return toolOf(document, node).split("/").at(-1) ?? "";
     case "http":

@@ -48,6 +48,12 @@ export class Camera {
     if (nodes.length > 0) void this.flow.setViewport(this.viewOf(this.flow.getNodesBounds(nodes)), motion);
   }
 
+  /** Before a panel opens. Someone who has zoomed in on a part keeps their place. */
+  keepAllInView(): void {
+    const { width, height } = boundsOf([this.view, this.flow.getNodesBounds(this.flow.getNodes())]);
+    if (width < this.view.width + 1 && height < this.view.height + 1) this.fit();
+  }
+
   /** Pans just enough to show these, and zooms if they do not fit or could not be read. */
   reveal(boxes: Box[]): void {
     afterLayout(() => {

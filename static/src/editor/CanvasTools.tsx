@@ -1,4 +1,4 @@
-import { Pin, Plus, Workflow } from "lucide-react";
+import { Plus, Workflow } from "lucide-react";
 import { Button, Tip } from "../ui/Button";
 import { Empty } from "../ui/States";
 import type { Action } from "./graph/action";
@@ -6,7 +6,7 @@ import type { Desk } from "./graph/desk";
 import { spotFor } from "./graph/editActions";
 import { keyNames } from "./graph/keys";
 import { Trail } from "./graph/Trail";
-import { PinText } from "./PinText";
+import { ModelBanner } from "./ModelBanner";
 
 interface Props {
   desk: Desk;
@@ -59,12 +59,7 @@ export function CanvasTools({ desk, actions, pinned }: Props) {
             {commands ? buttons("Duplicate", "Copy as YAML", "Delete") : buttons("Copy as YAML")}
           </div>
         )}
-        {pinned.length > 0 && selection.length < 2 && (
-          <p className="floating pin-banner" data-tone="pinned">
-            <Pin />
-            <PinText document={document} pinned={pinned} />
-          </p>
-        )}
+        {selection.length < 2 && <ModelBanner document={document} pinned={pinned} />}
       </div>
       {!isEmpty && selection.length === 0 && (
         <p className="canvas-hint">Arrow keys select a node. Press ? for all shortcuts.</p>

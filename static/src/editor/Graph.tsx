@@ -15,7 +15,7 @@ import "./graph/graph.css";
 import { Prompts } from "./graph/Prompts";
 import { StartedBy } from "./graph/StartedBy";
 import { selectingKeys, viewActions, workflowActions } from "./graph/viewActions";
-import { useAttention, useDraft } from "./session";
+import { isLasting, useAttention, useDraft } from "./session";
 
 /** The draft on the canvas. */
 export function Graph({ run }: { run: Run | undefined }) {
@@ -43,7 +43,11 @@ export function Graph({ run }: { run: Run | undefined }) {
   useShortcuts(() => [...actionsAt(pointer()), ...selectingKeys(desk)]);
   useClipboard(desk, pointer);
   useEffect(
-    () => session.attention.subscribe((now, before) => before.askingToRun && now.view === "run" && camera.fit()),
+    () =>
+      session.attention.subscribe((now, before) => {
+        if (before.askingToRun && now.view === "run") camera.fit();
+        else if (now.view !== before.view && isLasting(now.view)) camera.keepAllInView();
+      }),
     [session, camera],
   );
 

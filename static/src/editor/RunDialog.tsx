@@ -3,16 +3,12 @@ import { useState } from "react";
 import { body, client } from "../api/client";
 import type { Run } from "../api/types";
 import { titleOf } from "../document/model";
-import { Form } from "../forms/Form";
-import { readSchema, startingValue, type Schema } from "../forms/schema";
+import { startingValue } from "../forms/schema";
 import { FormDialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import type { DraftEditor } from "./draft";
+import { InputForm, inputSchemaOf } from "./InputForm";
 import { PinText } from "./PinText";
-
-const ANY_INPUT: Schema = {
-  description: "Optional. Give the workflow an input schema in its settings to get a form here.",
-};
 
 /** So that closing the dialog to mend something loses nothing that was typed into it. */
 const typedInput = new WeakMap<DraftEditor, unknown>();
@@ -27,8 +23,9 @@ interface Props {
 
 export function RunDialog({ editor, lastInput, onStarted, onClose }: Props) {
   const { document, saved } = editor.state;
-  const schema = document.inputSchema ? readSchema(document.inputSchema) : ANY_INPUT;
-  const [input, setInput] = useState(() => typedInput.get(editor) ?? lastInput ?? startingValue(schema));
+  const [input, setInput] = useState(
+    () => typedInput.get(editor) ?? lastInput ?? startingValue(inputSchemaOf(document)),
+  );
   function change(value: unknown) {
     typedInput.set(editor, value);
     setInput(value);
@@ -52,7 +49,7 @@ export function RunDialog({ editor, lastInput, onStarted, onClose }: Props) {
       action={start}
       onClose={onClose}
     >
-      <Form label="Input" schema={schema} value={input} onChange={change} />
+      <InputForm document={document} value={input} onChange={change} />
       {saved.pinned.length > 0 && (
         <Notice tone="pinned">
           <PinText document={document} pinned={saved.pinned} />

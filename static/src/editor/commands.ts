@@ -13,7 +13,7 @@ import { isNoteId, newNote, removeNotes, writeNote, type Note } from "../documen
 import { checkNewId, renameNodes } from "../document/rename";
 import type { Catalogue } from "../document/routes";
 import type { DraftEditor } from "./draft";
-import { addAt } from "./graph/adding";
+import { addAt, parentAt } from "./graph/adding";
 import { pasteAt, type Place } from "./graph/copying";
 import * as drawn from "./graph/drawn";
 import { useSession, type Session } from "./session";
@@ -68,9 +68,10 @@ export class Commands implements CanvasEdits {
   add(choice: Choice, spot: Spot): string {
     const id = edits.freeNodeId(this.editor.state.document, choice.idStem);
     this.session.learn(choice.calledOutcomes ?? {});
-    this.editGraph((document, diagram) =>
-      addAt(document, diagram, this.catalogue, newNode(document, id, choice), spot),
-    );
+    this.editGraph((document, diagram) => {
+      const container = diagram.cards.get(parentAt(diagram, spot) ?? "")?.typeName;
+      addAt(document, diagram, this.catalogue, newNode(document, id, choice, container), spot);
+    });
     return id;
   }
 

@@ -22,10 +22,12 @@ export const SHORT_NAMES: Partial<Record<string, string>> = {
   "child-workflow": "child",
 };
 
-export function newNode(document: JsonMap, id: string, choice: Choice): DocumentNode {
+export function newNode(document: JsonMap, id: string, choice: Choice, container?: string): DocumentNode {
   const { type, label, tool, workflow } = choice;
   if (tool) return { id, type, label: sentence(label), input: { tool: permitTool(document, tool) } };
   if (workflow) return { id, type, label, workflow };
+  // Or every item's request would look the same.
+  if (type === "approval" && container === "map") return { id, type, label, input: { details: { expr: "item" } } };
   return { id, type, label, ...starterFields(type, freeNodeId(document, `${id}_result`)) };
 }
 

@@ -16,10 +16,12 @@ interface Props {
   where?: string;
   /** Under its field, where the message need not say which node it is about. */
   inline?: boolean;
+  /** That field only lacks a value. */
+  isEmpty?: boolean;
   onOpen?: () => void;
 }
 
-export function ProblemNotice({ problem, where, inline, onOpen }: Props) {
+export function ProblemNotice({ problem, where, inline, isEmpty, onOpen }: Props) {
   const { editor, attend } = useSession();
   const mayEdit = useMayEdit();
   const isPath = problem.nodes.length > 0;
@@ -32,7 +34,6 @@ export function ProblemNotice({ problem, where, inline, onOpen }: Props) {
   const select = isPath ? () => attend({ lit: isLit ? [] : problem.nodes }) : onOpen;
   const Tag = select ? "button" : "div";
   const repairs = mayEdit ? problem.repairs : [];
-  const isEmpty = inline && problem.code === "invalid-field" && problem.message.endsWith(" is missing.");
   const isError = problem.severity === "error";
   return (
     <div className="notice problem" data-tone={isError ? "danger" : "warning"} data-inline={inline} data-lit={isLit}>

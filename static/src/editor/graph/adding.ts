@@ -25,9 +25,12 @@ export function spotInside(diagram: Diagram, parent: string): Spot {
   return last ? spotAfter(diagram, last) : { parent };
 }
 
+export const parentAt = ({ cards }: Diagram, spot: Spot) =>
+  (cards.get(spot.from ?? "") ?? cards.get(spot.to ?? "") ?? spot).parent;
+
 export function addAt(document: JsonMap, diagram: Diagram, catalogue: Catalogue, node: DocumentNode, spot: Spot): void {
   const [source, target] = [diagram.cards.get(spot.from ?? ""), diagram.cards.get(spot.to ?? "")];
-  const { parent } = source ?? target ?? spot;
+  const parent = parentAt(diagram, spot);
   const card = { ...drawCard(document, node, [], catalogue), parent };
   if (card.isFrame) Object.assign(card, framed(card, card));
   const others = cardsIn(diagram, parent).map((other) => ({ ...other }));

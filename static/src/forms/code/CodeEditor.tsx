@@ -51,6 +51,8 @@ export default function CodeEditor({ ref, label, language, text, placeholder = "
 
   useEffect(() => {
     view.current = open(host.current as HTMLElement);
+    // A dialog whose first field was still loading has focused its Cancel button instead.
+    if (host.current?.closest("[role=dialog]")?.querySelector("footer :focus")) view.current.focus();
     return () => view.current?.destroy();
   }, []);
 

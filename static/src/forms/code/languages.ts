@@ -6,6 +6,7 @@ import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighl
 import type { Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { hangingIndent } from "./hanging";
 
 const COLOURS = HighlightStyle.define([
   { tag: [tags.keyword, tags.brace, tags.processingInstruction], color: "var(--family-model)" },
@@ -17,7 +18,7 @@ const COLOURS = HighlightStyle.define([
 
 const LANGUAGES = {
   python: [pythonLanguage, indentUnit.of("    "), lineNumbers(), keymap.of([indentWithTab])],
-  yaml: [yamlLanguage, EditorView.lineWrapping],
+  yaml: [yamlLanguage, EditorView.lineWrapping, hangingIndent],
   // A bare Jinja expression reads like Python, and Jinja's own parser would take it for text.
   expr: [pythonLanguage, EditorView.lineWrapping],
   template: [jinjaLanguage, EditorView.lineWrapping],

@@ -4,9 +4,9 @@ import { useState } from "react";
 import { body, client } from "../../api/client";
 import type { Problem, Run } from "../../api/types";
 import { labelOf, type DocumentNode } from "../../document/model";
+import { InputForm, inputSchemaOf, takesInput } from "../../editor/InputForm";
 import { useDraft, useSession } from "../../editor/session";
-import { Form } from "../../forms/Form";
-import { readSchema, startingValue } from "../../forms/schema";
+import { startingValue } from "../../forms/schema";
 import { Button, Tip } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
 import { Failure } from "../../ui/Notice";
@@ -30,7 +30,7 @@ interface Props {
 /** The ways to try a node without running the whole workflow. */
 export function Trial({ node, facts, onlyEarlier, onStarted }: Props) {
   const { editor, watch } = useSession();
-  const inputSchema = useDraft(({ document }) => document.inputSchema);
+  const document = useDraft((draft) => draft.document);
   const isUnfinished = useDraft(({ saved }) => hasError(saved.problems, node.id));
   const [asking, setAsking] = useState<{ extent: Extent; input: unknown }>();
   const { data, source } = facts;
@@ -59,7 +59,7 @@ export function Trial({ node, facts, onlyEarlier, onStarted }: Props) {
     const input = data?.names.input;
     start.reset();
     if (extent === "step" && data?.run) start.mutate({ extent });
-    else if (inputSchema) setAsking({ extent, input: input ?? startingValue(readSchema(inputSchema)) });
+    else if (takesInput(document)) setAsking({ extent, input: input ?? startingValue(inputSchemaOf(document)) });
     else start.mutate({ extent, input });
   }
 
@@ -122,12 +122,7 @@ export function Trial({ node, facts, onlyEarlier, onStarted }: Props) {
             start.reset();
           }}
         >
-          <Form
-            label="Input"
-            schema={readSchema(inputSchema)}
-            value={asking.input}
-            onChange={(input) => setAsking({ ...asking, input })}
-          />
+          <InputForm document={document} value={asking.input} onChange={(input) => setAsking({ ...asking, input })} />
         </FormDialog>
       )}
     </>

@@ -82,7 +82,7 @@ export function Upstream({ facts: { types, data, error }, action }: { facts: Fac
           ) : (
             "No values yet."
           )}
-          {mayEdit && look === "tree" && " Drag a field to use it."}
+          {mayEdit && look === "tree" && <span>Drag a field to use it.</span>}
         </p>
         {action}
       </div>

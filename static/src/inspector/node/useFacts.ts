@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { useMayEdit } from "../../api/catalogue";
+import { useMayEdit, useVocabulary } from "../../api/catalogue";
 import { body, client } from "../../api/client";
 import type { Run } from "../../api/types";
 import { graphHolding } from "../../document/model";
@@ -23,7 +23,7 @@ export function useFacts(node: string, run: Run | undefined, step: number | unde
   const path = { name, node };
   const source = { run: run?.workflow === name ? run.id : undefined, step };
 
-  const vocabulary = useQuery({ queryKey: ["vocabulary"], queryFn: () => body(client.GET("/api/v1/vocabulary")) }).data;
+  const vocabulary = useVocabulary();
   const types = useQuery({
     queryKey: ["types-at", name, node, revision],
     queryFn: () => body(client.GET("/api/v1/workflows/{name}/nodes/{node}/types", { params: { path } })),
