@@ -54,11 +54,19 @@ def cluster(tmp_path_factory):
         yield cluster
 
 
+@pytest.fixture(scope="session")
+def sessions():
+    return {}
+
+
 @pytest.fixture(scope="module")
-def session(browser, cluster):
-    with browser.new_context(base_url=cluster.url) as context:
-        sign_in(context.new_page())
-        return context.storage_state()
+def session(browser, cluster, sessions):
+    """One sign-in for each server, so a test that signs out must first sign in by itself."""
+    if cluster not in sessions:
+        with browser.new_context(base_url=cluster.url) as context:
+            sign_in(context.new_page())
+            sessions[cluster] = context.storage_state()
+    return sessions[cluster]
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from runtime.language.loader import read_document
-from tests.browser.drawing import drag, drawing_faults, keys, middle, outlet, saved, wiring
+from tests.browser.drawing import drawing_faults, keys, outlet, saved, wiring
 from tests.browser.pages import add_node, box, card, choose, press, request_card, result, sign_in, start_run
 from tests.browser.panels import add_field, group
 from tests.support.cluster import Cluster
@@ -72,8 +72,7 @@ def build_the_questioning(page):
     card(page, "extract").click()
     outlet(page, "extract", "ask").click()
     choose(page, "User input")
-    enter(name_it(page, "ask"), "Title", NODES["ask"]["input"]["title"])
-    drag(page, middle(outlet(page, "ask")), middle(card(page, "extract")))
+    name_it(page, "ask")
 
 
 def build_the_proposal(page):

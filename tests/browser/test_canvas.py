@@ -243,6 +243,16 @@ def test_a_child_workflow_does_not_light_up_nodes_of_the_same_id(cluster, page):
     assert card(page, "same").get_attribute("data-status") is None
 
 
+def test_a_tool_call_added_on_an_agents_tool_route_runs_its_call_and_leads_back(cluster, page):
+    open_canvas(page, cluster, "served", [{"id": "my-agent", "type": "agent-request"}])
+    card(page, "my-agent").click()
+    outlet(page, "my-agent", "tool").click()
+    choose(page, "Tool call")
+    document = saved(page, cluster)
+    assert document["nodes"][1]["input"] == {"expr": "nodes['my-agent'].output"}
+    assert wiring(document) == {"my-agent tool tool", "tool my-agent"}
+
+
 def test_a_childs_routes_are_those_of_its_published_version_and_opening_lists_nothing_in_full(cluster, page):
     create_workflow(cluster, "judge", [{"id": "done", "type": "end"}], outcomes=["kept"])
     cluster.api().post("/workflows/judge/versions").raise_for_status()

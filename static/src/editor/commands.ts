@@ -17,7 +17,7 @@ import { addAt, parentAt } from "./graph/adding";
 import { pasteAt, type Place } from "./graph/copying";
 import * as drawn from "./graph/drawn";
 import { useSession, type Session } from "./session";
-import { newNode, type Choice } from "./starters";
+import { newNode, servingInput, type Choice } from "./starters";
 
 export class Commands implements CanvasEdits {
   private readonly editor: DraftEditor;
@@ -69,8 +69,12 @@ export class Commands implements CanvasEdits {
     const id = edits.freeNodeId(this.editor.state.document, choice.idStem);
     this.session.learn(choice.calledOutcomes ?? {});
     this.editGraph((document, diagram) => {
-      const container = diagram.cards.get(parentAt(diagram, spot) ?? "")?.typeName;
-      addAt(document, diagram, this.catalogue, newNode(document, id, choice, container), spot);
+      const [source, frame] = [spot.from, parentAt(diagram, spot)].map((id) => diagram.cards.get(id ?? ""));
+      const node = newNode(document, id, choice, frame?.typeName);
+      const input = source?.typeName === "agent-request" && !spot.to && servingInput(choice, source.id, spot.route);
+      addAt(document, diagram, this.catalogue, input ? { ...node, input } : node, spot);
+      // The agent goes on only if the answer comes back to it.
+      if (input) edits.connect(edits.graphAt(document, frame?.id), id, "next", source.id);
     });
     return id;
   }

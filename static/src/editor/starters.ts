@@ -2,6 +2,7 @@
 
 import { freeNodeId, permitTool } from "../document/edits";
 import type { DocumentNode, JsonMap } from "../document/model";
+import { accessor } from "../forms/known";
 import { sentence } from "../ui/text";
 
 export interface Choice {
@@ -29,6 +30,13 @@ export function newNode(document: JsonMap, id: string, choice: Choice, container
   // Or every item's request would look the same.
   if (type === "approval" && container === "map") return { id, type, label, input: { details: { expr: "item" } } };
   return { id, type, label, ...starterFields(type, freeNodeId(document, `${id}_result`)) };
+}
+
+/** The input of a node that serves what an agent hands out on a route, if that is what was chosen. */
+export function servingInput({ type, tool }: Choice, agent: string, route: string | undefined): JsonMap | undefined {
+  const output = `nodes${accessor(agent)}.output`;
+  if (route === "tool" && type === "tool-call" && !tool) return { expr: output };
+  return route === "ask" && type === "user-input" ? { title: { expr: `${output}.question` } } : undefined;
 }
 
 function starterFields(type: string, innerId: string): JsonMap {
