@@ -31,6 +31,7 @@ class Editing:
         return next(node for node in self.document["nodes"] if node["id"] == id)
 
     def patch(self, *operations):
+        expect_saved(self.page)
         change = {"revision": draft_of(self.cluster, self.name)["revision"], "patch": operations}
         self.cluster.api().patch(f"/workflows/{self.name}/draft", json=change).raise_for_status()
 

@@ -247,6 +247,7 @@ def test_a_tool_call_added_on_an_agents_tool_route_runs_its_call_and_leads_back(
     open_canvas(page, cluster, "served", [{"id": "my-agent", "type": "agent-request"}])
     card(page, "my-agent").click()
     outlet(page, "my-agent", "tool").click()
+    expect(page.get_by_role("dialog").get_by_role("option").first).to_contain_text("Agent")
     choose(page, "Tool call")
     document = saved(page, cluster)
     assert document["nodes"][1]["input"] == {"expr": "nodes['my-agent'].output"}

@@ -88,7 +88,11 @@ def test_a_newcomer_approves_one_meeting_on_the_canvas_and_declines_one_in_the_i
 
 def test_with_no_model_the_example_runs_on_pins_and_books_the_arguments_as_edited(tmp_path, open_page):
     with Cluster("embedded", tmp_path) as cluster, open_page(cluster) as page:
+        # With this, no toolset is asked for its tools.
+        page.route("**/api/v1/tools?*", lambda route: route.fulfill(json={"items": [], "next": None}))
         become_first_admin(page, cluster)
+        expect(page.get_by_role("button", name="No problems")).to_be_visible()
+        page.unroute_all()
         expect(card(page, "extract")).to_contain_text("Pinned")
         expect(card(page, "propose")).to_contain_text("Pinned")
         ask_for_a_meeting(page, "Design review")

@@ -82,6 +82,7 @@ export const wordsOf = (search: string) => search.toLowerCase().split(/\s+/).fil
 /** Entries that have every word, those with it in their name first. */
 function matching(entries: Entry[], search: string): Entry[] {
   const words = wordsOf(search);
+  if (words.length === 0) return entries;
   const phrase = words.join(" ");
   const has = (text: string) => words.every((word) => text.includes(word));
   const ranked = entries.flatMap((entry) => {
