@@ -7,7 +7,7 @@ NODE_STAMP := node_modules/.package-lock.json
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile --quiet --universal --no-annotate --python-version 3.11 --custom-compile-command "make lock"
 
-.PHONY: run install ui test lint format lock bench
+.PHONY: run install ui test lint lint-python lint-ui format lock bench
 
 # Serves on 127.0.0.1:8000. For another port: make run PORT=8001
 run: $(RUN_STAMP) ui
@@ -18,7 +18,7 @@ install: $(DEV_STAMP) $(FUZZER) ui
 ui: | $(BIN)/python
 	@$(BIN)/python scripts/build_ui.py
 
-test: lint ui $(FUZZER)
+test: lint $(FUZZER)
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 # Needs what the tests need. docs/performance.md lists the other benchmarks.
@@ -26,12 +26,17 @@ bench: install
 	$(PIP_INSTALL) --requirement benchmarks/requirements.txt
 	$(BIN)/python -m benchmarks
 
-lint: $(DEV_STAMP) $(NODE_STAMP)
+lint: lint-python lint-ui
+
+lint-ui: $(NODE_STAMP) | $(BIN)/python
+	@$(BIN)/python scripts/build_ui.py
+	npm run --silent check
+
+lint-python: $(DEV_STAMP)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npm run --silent check
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
 
 format: $(DEV_STAMP) $(NODE_STAMP)

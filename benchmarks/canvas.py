@@ -2,7 +2,6 @@
 
 import argparse
 import itertools
-import shutil
 import statistics
 import tempfile
 
@@ -11,6 +10,7 @@ from playwright.sync_api import BrowserContext, Page, Request, sync_playwright
 from tests.browser.drawing import chain, middle
 from tests.browser.pages import card, create_workflow, sign_in
 from tests.support.cluster import Cluster
+from tests.support.services import chromium
 
 ALL_SHOWN = """(count) => document.querySelectorAll(".react-flow__node").length === count
     && document.querySelectorAll(".link-line").length === count - 1
@@ -95,7 +95,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Cluster("embedded", folder) as cluster, sync_playwright() as driver:
         cluster.api()
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = driver.chromium.launch(executable_path=chromium())
         context = browser.new_context(base_url=cluster.url, viewport={"width": 1600, "height": 900})
         sign_in(context.new_page())
         print("| Measure | Flowyard |\n|---|---|")

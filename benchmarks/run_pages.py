@@ -3,7 +3,6 @@
 import argparse
 import itertools
 import random
-import shutil
 import statistics
 import subprocess
 import sys
@@ -21,6 +20,7 @@ from tests.browser.pages import card, run_status, sign_in
 from tests.browser.releasing import listed
 from tests.support.cluster import MODES, Cluster
 from tests.support.driving import Caller, flow_with_tools, ok
+from tests.support.services import chromium
 
 MONTH = timedelta(days=29)
 
@@ -120,7 +120,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Cluster(options.on, folder) as cluster, sync_playwright() as driver:
         server = Caller(cluster).configure_ledger()
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = driver.chromium.launch(executable_path=chromium())
         page = sign_in(browser.new_page(base_url=cluster.url, viewport={"width": 1600, "height": 900}))
         print(f"| Measure | Flowyard, {options.on} |\n|---|---|")
         time_lists(server, page, options.runs)

@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import pytest
@@ -6,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.pages import sign_in
 from tests.support.cluster import Cluster
+from tests.support.services import chromium
 
 PATIENCE_MS = 30_000
 
@@ -16,7 +16,7 @@ def browser():
     assert (Path(__file__).parents[2] / "static/dist/app.js").exists(), "Build the UI first: npm ci && npm run build"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=chromium())
 
 
 @pytest.fixture

@@ -85,7 +85,7 @@ def test_an_approval_added_to_a_map_shows_the_item(cluster, page):
 
 def test_steps_inside_bodies_show_their_state_in_the_editor_and_on_the_runs_page(cluster, page):
     inner = each("inner", [*sets("a"), {"id": "rest", "type": "sleep", "duration": "1d"}], chain("a", "rest"))
-    open_canvas(page, cluster, "watched", [each("outer", [inner])])
+    open_canvas(page, cluster, "watched-bodies", [each("outer", [inner])])
     start_run(page)
     expect(card(page, "rest")).to_have_attribute("data-status", "waiting")
     page.goto(f"/runs/{page.url.partition('run=')[2]}")

@@ -130,7 +130,7 @@ def test_cases_are_imported_edited_written_deleted_and_exported(cluster, page, e
 
 
 def test_saving_a_run_says_what_is_left_unchecked_and_a_viewer_only_reads_it(cluster, page, open_page):
-    page.goto(create_workflow(cluster, "noted", [{"id": "done", "type": "end", "input": {"expr": "run.id"}}]))
+    page.goto(create_workflow(cluster, "with-notes", [{"id": "done", "type": "end", "input": {"expr": "run.id"}}]))
     start_run(page)
     expect(card(page, "done")).to_have_attribute("data-status", "done")
     press(page, "Tests")

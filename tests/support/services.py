@@ -88,3 +88,8 @@ class Redis:
     def stop(self):
         self._process.kill()
         self._process.wait()
+
+
+def chromium():
+    """The headless shell is the same engine with no browser windows around it, and costs far less CPU."""
+    return shutil.which("chromium-headless-shell") or shutil.which("chromium")
