@@ -20,7 +20,7 @@ const precompress: Plugin = {
 const buildOf = (input: Record<string, string>): BuildEnvironmentOptions => ({
   cssTarget: ["chrome123", "firefox120", "safari17.5"],
   assetsInlineLimit: 0,
-  chunkSizeWarningLimit: 1000,
+  chunkSizeWarningLimit: 1500, // A browser test holds the compressed size, which is what counts.
   rolldownOptions: {
     checks: { moduleLevelDirective: false },
     input,

@@ -152,7 +152,7 @@ pins:
           reply:
             title: {expr: input.request}
             attendees: [{expr: nodes.ask.output}]
-            date: {expr: "now()[:10]"}
+            date: {expr: "(now() | date_add(days=1))[:10]"}
             minutes: 30
   propose:
     unlessModel: true

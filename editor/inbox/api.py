@@ -19,7 +19,8 @@ from editor.writer import write
 router = Router(tags=["inbox"], by_alias=True)
 
 _EXPORTS = {"csv": (exporting.as_csv, "text/csv; charset=utf-8"), "json": (exporting.as_json, "application/json")}
-_A_FILE = {"responses": {200: {"content": {kind: {"schema": {"type": "string"}} for _, kind in _EXPORTS.values()}}}}
+_FILE_SCHEMAS = {"text/csv": {"schema": {"type": "string"}}, "application/json": {"schema": {"type": "object"}}}
+_A_FILE = {"responses": {200: {"content": _FILE_SCHEMAS}}}
 
 
 @router.get("/inbox", response=Page[RequestOut])

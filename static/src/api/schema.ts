@@ -7627,8 +7627,8 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          "text/csv; charset=utf-8": string;
-          "application/json": string;
+          "text/csv": string;
+          "application/json": Record<string, never>;
         };
       };
       /** @description Refused */
