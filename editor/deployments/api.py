@@ -34,7 +34,7 @@ def get_deployment(request: ApiRequest, name: str) -> WholeDeploymentOut:
 @router.put("/deployments/{name}", response=WholeDeploymentOut)
 def put_deployment(request: ApiRequest, name: Path[Slug], body: shapes.DeploymentIn) -> WholeDeploymentOut:
     """Points it at a version. Answers 409 while any grant is not approved."""
-    return show_whole(request.actor, services.deploy(request.actor, name, body, body.approved_grants))
+    return show_whole(request.actor, services.deploy(request.actor, name, body))
 
 
 @router.patch("/deployments/{name}", response=WholeDeploymentOut)

@@ -10,7 +10,7 @@ from editor.connections.sealing import UnreadableSecret
 from editor.deployments.access import require_known, require_manager
 from editor.deployments.models import SECRET_IS_LOST, Deployment, Rollout, new_callback_secret
 from editor.deployments.reviewing import Review, review
-from editor.deployments.shapes import SettingsIn, TargetIn
+from editor.deployments.shapes import DeploymentIn, SettingsIn, TargetIn
 from editor.deployments.supply import Supply
 from editor.deployments.terms import Terms
 from editor.deployments.validation import refusal_for, shortages
@@ -55,11 +55,13 @@ def _in_use(actor: Actor, name: str, *, lock: bool = False) -> Workflow:
     return workflow
 
 
-def deploy(actor: Actor, name: str, target: TargetIn, approving: Collection[str]) -> Deployment:
+def deploy(actor: Actor, name: str, target: DeploymentIn) -> Deployment:
     reviewed = review_target(actor, target)
+    if target.digest not in (None, reviewed.terms.digest):
+        raise Refusal(409, "grants-changed", "A tool or its policy has changed since your review. Review it again.")
     with transaction.atomic():
         deployment = _locked(actor, name, reviewed)
-        _require_approval(actor, reviewed.unapproved(deployment), approving)
+        _require_approval(actor, reviewed.unapproved(deployment), target.approved_grants)
         if deployment and (deployment.version, Terms.of(deployment.rollout)) == (reviewed.version, reviewed.terms):
             return deployment
         previous = deployment.rollout if deployment else None

@@ -18,6 +18,9 @@ class TargetIn(In):
 
 class DeploymentIn(TargetIn):
     approved_grants: list[str] = []
+    digest: str | None = Field(
+        None, description="From a review. The deploy is refused if the grants have changed since."
+    )
 
 
 class SettingsIn(In):
@@ -54,6 +57,7 @@ class WholeDeploymentOut(DeploymentOut):
     grants: list[Grant]
     input_schema: JsonObject | None
     rollback_to: int | None = Field(description="The version that a rollback would deploy.")
+    rollback_rollout: int | None = Field(description="That version's rollout.")
     can_manage: bool
     can_run: bool
 
@@ -68,6 +72,7 @@ class ReviewOut(Out):
     version: int
     hash: str
     grants: list[ReviewedGrant]
+    digest: str = Field(description="Of the grants, with their policies and schemas.")
     dropped: list[str] = Field(description="Grants that the deployment has now and would give up.")
     problems: list[Obstacle]
     toolsets: list[str] = Field(description="The configured toolsets, to bind to.")

@@ -29,6 +29,7 @@ def show_whole(actor: Actor, deployment: Deployment) -> WholeDeploymentOut:
         grants=list(Terms.of(deployment.rollout).grants.values()),
         input_schema=deployment.version.document.get("inputSchema"),
         rollback_to=previous.version.number if previous else None,
+        rollback_rollout=previous.number if previous else None,
         can_manage=_passes(lambda: require_manager(actor, deployment.managers)),
         can_run=_passes(lambda: require_caller(actor, deployment.name, deployment.callers)),
     )
@@ -47,6 +48,7 @@ def show_review(reviewed: Review, deployment: Deployment | None) -> ReviewOut:
         version=version.number,
         hash=version.hash,
         grants=[ReviewedGrant(**vars(grant), needs_approval=unapproved.get(text)) for text, grant in grants.items()],
+        digest=reviewed.terms.digest,
         dropped=[text for text in (deployment.rollout.grants if deployment else ()) if text not in grants],
         problems=reviewed.problems,
         toolsets=sorted(supply.toolsets.keys() - {STD}),

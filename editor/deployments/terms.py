@@ -10,6 +10,7 @@ from pydantic import Field
 from editor.deployments.models import Rollout
 from editor.shapes import Out
 from runtime.language.data import JsonObject
+from runtime.language.loader import content_hash
 from runtime.ports import Effect, Policy
 
 STRICTNESS: dict[Policy, int] = {"allow": 0, "ask": 1, "deny": 2}
@@ -48,6 +49,10 @@ class Terms:
     bindings: Mapping[str, str]
     model_roles: Mapping[str, str]
     grants: Mapping[str, Grant]
+
+    @property
+    def digest(self) -> str:
+        return content_hash({text: grant.model_dump() for text, grant in self.grants.items()})
 
     @classmethod
     def of(cls, rollout: Rollout) -> "Terms":

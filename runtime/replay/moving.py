@@ -68,6 +68,16 @@ def _other_order(recording: Recording, plan: Plan) -> Divergence | None:
         if _jumps_the_queue(state, event):
             return Divergence("history", event["node"], f'"{event["node"]}" would have started in another order.')
         apply(plan, state, event)
+    return _other_state(recording.state, state)
+
+
+def _other_state(then: RunState, now: RunState) -> Divergence | None:
+    """The same writes add up to something else under another reducer or default."""
+    for scope in then.scopes.values():
+        held, refolded = (state.store_of(state.scopes[scope.id]).values for state in (then, now))
+        if keys := [key for key in differing(held, refolded) if key in held]:
+            sides = ({key: side.get(key) for key in keys} for side in (held, refolded))
+            return Divergence("history", None, f"Its state would differ in {listing(keys)}.", *sides)
     return None
 
 

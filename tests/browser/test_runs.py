@@ -226,6 +226,7 @@ def test_a_waiting_run_is_signalled_cancelled_and_deleted(server, page):
     row(page, "hear").click()
     expect(part(page, "Output")).to_contain_text("A-1")
     press(page, "Cancel run")
+    confirm(page, "Cancel the run")
     expect(page.get_by_role("button", name="Retry")).to_be_visible()
     press(page, "More actions")
     page.get_by_role("menuitem", name="Delete run").click()

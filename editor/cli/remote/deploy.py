@@ -62,7 +62,8 @@ def point(client: Client, name: str, target: JsonObject, replay: int, approve: b
     need = f"This deployment needs these grants:{listed(map(describe_grant, wanted))}\n"
     if wanted and not (approve or (sys.stdin.isatty() and typer.confirm(harmless(f"{need}Approve them?"), err=True))):
         raise CommandError("grants-not-approved", f"{need}Nothing was deployed. Add --approve.", grants=approved)
-    deployment = client.send("PUT", path, {**target, "version": review["version"], "approvedGrants": approved})
+    reviewed = {"version": review["version"], "digest": review["digest"], "approvedGrants": approved}
+    deployment = client.send("PUT", path, {**target, **reviewed})
     text = f"Deployed {deployment['workflow']} version {deployment['version']} as {name}."
     if deployment["grants"]:
         text += f"\nGrants:{listed(map(describe_grant, deployment['grants']))}"

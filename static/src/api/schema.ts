@@ -2686,6 +2686,11 @@ export interface components {
        * @description The version that a rollback would deploy.
        */
       rollbackTo: number | null;
+      /**
+       * Rollbackrollout
+       * @description That version's rollout.
+       */
+      rollbackRollout: number | null;
       /** Canmanage */
       canManage: boolean;
       /** Canrun */
@@ -2721,6 +2726,11 @@ export interface components {
        * @default []
        */
       approvedGrants?: string[];
+      /**
+       * Digest
+       * @description From a review. The deploy is refused if the grants have changed since.
+       */
+      digest?: string | null;
     };
     /**
      * SettingsIn
@@ -2766,6 +2776,11 @@ export interface components {
       hash: string;
       /** Grants */
       grants: components["schemas"]["ReviewedGrant"][];
+      /**
+       * Digest
+       * @description Of the grants, with their policies and schemas.
+       */
+      digest: string;
       /**
        * Dropped
        * @description Grants that the deployment has now and would give up.

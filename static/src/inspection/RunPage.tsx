@@ -76,7 +76,7 @@ function Inspector({ run }: { run: Run }) {
     <div className="workbench">
       <div className="inspection">
         <RunCanvas workflow={run.workflow} step={step} node={idle ?? step?.node} onSelect={select}>
-          <RunBar run={run.id} onShow={showsRun ? undefined : showRun} />
+          <RunBar run={run.id} isReal={!run.test} onShow={showsRun ? undefined : showRun} />
         </RunCanvas>
         <Scrubber until={until} onChange={scrubTo} />
         <Timeline picked={step} until={until} onPick={pick} />

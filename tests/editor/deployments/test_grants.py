@@ -59,6 +59,17 @@ def test_model_data_that_reaches_a_childs_write_is_shown_on_that_tool(api):
     assert {"source": "model", "workflow": "refund", "path": ["think", "call-inner"]} in refund["unguarded"]
 
 
+def test_a_policy_that_loosens_between_review_and_approval_is_not_approved_unseen(api, workspace):
+    offer(workspace, "shop", refund=REFUNDING)
+    publish(api, paying("A-1"))
+    seen = review(api)["digest"]
+
+    offer(workspace, "shop", entry=ALLOWED, refund=REFUNDING)
+
+    assert refusal(deploy(api, digest=seen)) == (409, "grants-changed")
+    assert deploy(api, digest=review(api)["digest"]).status_code == 200
+
+
 def test_a_version_that_drops_its_consent_asks_again(api):
     publish(api, paying("A-1", consent="ask"))
     deploy(api)

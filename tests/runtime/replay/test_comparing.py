@@ -172,3 +172,15 @@ async def test_a_fork_that_sleeps_anew_fits_its_own_version():
     await fork.drive()
 
     assert (fork.wake_at[:13], await why_not_moved(fork)) == ("2027-01-05T10", None)
+
+
+async def test_a_run_whose_writes_would_add_up_to_another_state_does_not_fit():
+    source = """
+    stateSchema: {properties: {total: {default: 1, reducer: add}}}
+    nodes: [{id: count, type: set, write: {total: 5}}, {id: ask, type: user-input}]
+    connections: [{from: count, to: ask}]
+    """
+    run = await Run(source).until_rest()
+
+    assert (await why_not_moved(run, source.replace("add", "replace"))).now == {"total": 5}
+    assert await why_not_moved(run, source.replace("{total: {", "{extra: {default: 0}, total: {")) is None

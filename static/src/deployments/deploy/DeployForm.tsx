@@ -56,7 +56,7 @@ export function DeployForm({ workflow, versions, deployments, wish }: Props) {
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        deploy.mutate(asked);
+        deploy.mutate({ approvedGrants: asked, digest: review?.digest });
       }}
     >
       <div className="dialog-body stack">

@@ -26,8 +26,8 @@ export function useDeploy(name: string, target: Target, onDone: () => void) {
   const queries = useQueryClient();
   const [, navigate] = useLocation();
   return useMutation({
-    mutationFn: (approvedGrants: string[]) =>
-      client.PUT("/api/v1/deployments/{name}", { ...named(name), body: { ...target, approvedGrants } }),
+    mutationFn: (approval: { approvedGrants: string[]; digest?: string }) =>
+      client.PUT("/api/v1/deployments/{name}", { ...named(name), body: { ...target, ...approval } }),
     onSuccess({ data }) {
       queries.setQueryData([RELEASES, "deployment", name], data);
       toast.success(`Deployed version ${target.version} to ${name}`);

@@ -31,7 +31,7 @@ export function Actions({ deployment }: { deployment: Deployment }) {
             <Button
               icon={Undo2}
               busy={rollback.isPending}
-              onClick={({ detail }) => detail < 2 && rollback.mutate(undefined)}
+              onClick={({ detail }) => detail < 2 && rollback.mutate(deployment.rollbackRollout ?? undefined)}
             >
               {rollbackTo === version ? "Roll back" : `Roll back to v${rollbackTo}`}
             </Button>
