@@ -8,10 +8,8 @@ from uuid import UUID
 from django.db import transaction
 
 from editor.accounts.actors import Actor
-from editor.problems import Refusal
-from editor.replays.recorded import find_recorded
+from editor.replays.recorded import find_recorded, locked_workflow
 from editor.replays.shapes import PinsOut
-from editor.workflows.lookups import live_workflows
 from editor.workflows.outline import nodes_of
 from editor.workflows.services import patch_draft
 from runtime.engine.state import Event
@@ -26,9 +24,7 @@ _MAY_HOLD_A_FORM = re.compile(r'"(expr|template|literal)"')
 def pin_outputs(actor: Actor, run_id: UUID, only: list[str] | None) -> PinsOut:
     past = find_recorded(actor, run_id)
     with transaction.atomic():
-        workflow = live_workflows(actor.workspace_id).select_for_update().filter(id=past.run.workflow_id).first()
-        if workflow is None:
-            raise Refusal(409, "workflow-deleted", "This run's workflow is deleted, so it has no draft.")
+        workflow = locked_workflow(past.run, "draft")
         present = [node.get("id") for _, node in nodes_of(workflow.document)]
         pins = {
             node: {"steps": steps[:MOST_VISITS]}

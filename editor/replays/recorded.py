@@ -13,6 +13,8 @@ from editor.runs.lookups import visible_runs
 from editor.runs.models import Run
 from editor.runs.plans import plan_for
 from editor.runs.storage.reading import read_events
+from editor.workflows.lookups import live_workflows
+from editor.workflows.models import Workflow
 from runtime.engine.engine import RunSetup
 from runtime.replay.recording import Recording
 
@@ -49,3 +51,11 @@ def recorded(run: Run) -> Recorded:
     bindings = terms_for(str(run.rollout_id)).bindings if run.rollout_id else run.setup.get("bindings", {})
     plan = plan_for(run.version_id, run.version.hash, run.setup["pins"])
     return Recorded(run, Recording.of(plan, events), RunSetup(str(run.id), bindings=bindings))
+
+
+def locked_workflow(run: Run, wanted_for: str) -> Workflow:
+    """`wanted_for` is what of it the caller needs, such as "draft"."""
+    workflow = live_workflows(run.workspace_id).select_for_update().filter(id=run.workflow_id).first()
+    if workflow is None:
+        raise Refusal(409, "workflow-deleted", f"This run's workflow is deleted, so it has no {wanted_for}.")
+    return workflow

@@ -10,11 +10,10 @@ from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.connections.catalogue import known_tools
 from editor.problems import Refusal
-from editor.replays.recorded import Recorded, find_recorded
+from editor.replays.recorded import Recorded, find_recorded, locked_workflow
 from editor.testing.cases import store_case
 from editor.testing.models import StoredCase
 from editor.testing.running import play_case, sealed_outside
-from editor.workflows.lookups import live_workflows
 from runtime.language.data import JsonObject, same_json
 from runtime.replay.to_case import case_of
 from runtime.testing.cases import Case
@@ -30,9 +29,7 @@ def save_run(actor: Actor, run_id: UUID, name: str | None) -> tuple[StoredCase, 
     case = asyncio.run(case_of(past.recording, name, sealed_outside(known_tools(past.run.workspace_id))))
     notes = _keep_what_reproduces(past, case)
     with transaction.atomic():
-        workflow = live_workflows(actor.workspace_id).select_for_update().filter(id=past.run.workflow_id).first()
-        if workflow is None:
-            raise Refusal(409, "workflow-deleted", "This run's workflow is deleted, so it has no tests.")
+        workflow = locked_workflow(past.run, "tests")
         taken, stem = set(workflow.cases.values_list("name", flat=True)), case["name"][:190]
         free = next(each for each in chain([stem], (f"{stem} ({n})" for n in count(2))) if each not in taken)
         return store_case(workflow, case | {"name": free}), notes

@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
 import { useMayEdit } from "../api/catalogue";
 import { body, client } from "../api/client";
 import { Segments } from "../ui/Segments";
 import { useFilters } from "./filters";
+import { useTyping } from "../ui/useTyping";
 
 const QUIET_MS = 150;
 const MOST_CHIPS = 12;
@@ -36,16 +37,7 @@ export function Toolbar() {
 
 function SearchBox() {
   const [{ q }, filter] = useFilters();
-  // Set while the address is behind what has been typed.
-  const [typed, setTyped] = useState<string>();
-  const search = useEffectEvent(() => {
-    filter({ q: typed });
-    setTyped(undefined);
-  });
-  useEffect(() => {
-    const timer = typed === undefined ? undefined : setTimeout(search, QUIET_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const [text, setTyped] = useTyping(q, (q) => filter({ q }), QUIET_MS);
   return (
     <label className="input search-box row">
       <Search />
@@ -54,7 +46,7 @@ function SearchBox() {
         aria-label="Search workflows"
         placeholder="Search"
         maxLength={200}
-        value={typed ?? q}
+        value={text}
         onChange={(event) => setTyped(event.target.value)}
       />
     </label>

@@ -1,11 +1,11 @@
 import { Search, X } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
 import { useWorkflows } from "../../api/catalogue";
 import { useDeployments } from "../../deployments/queries";
 import { RUN_STATES } from "../../runs/status";
 import { Button } from "../../ui/Button";
 import { Segments } from "../../ui/Segments";
 import { PERIODS, UNFILTERED, useFilters, type Filters } from "./filters";
+import { useTyping } from "../../ui/useTyping";
 
 type Choice = readonly [value: string, text: string];
 
@@ -99,16 +99,7 @@ function Choose({ of, choices, value, onChange }: Control & { of: string; choice
 }
 
 function SearchBox({ value, onChange }: Control) {
-  // Set while the address is behind what has been typed.
-  const [typed, setTyped] = useState<string>();
-  const search = useEffectEvent(() => {
-    onChange(typed ?? "");
-    setTyped(undefined);
-  });
-  useEffect(() => {
-    const timer = typed === undefined ? undefined : setTimeout(search, QUIET_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const [text, setTyped] = useTyping(value, onChange, QUIET_MS);
   return (
     <label className="input search-box row grow">
       <Search />
@@ -117,7 +108,7 @@ function SearchBox({ value, onChange }: Control) {
         aria-label="Search runs"
         placeholder="Search input, output, error or id"
         maxLength={200}
-        value={typed ?? value}
+        value={text}
         onChange={({ target }) => setTyped(target.value)}
       />
     </label>
