@@ -21,6 +21,14 @@ _FAULTS = """() => {
     const overlapping = cards.filter((a) => cards.some((b) => meet(a, b)));
     return [...crossing.map((line) => line.closest("[data-id]").dataset.id), ...overlapping.map(() => "overlap")];
 }"""
+# The view moves two frames after what asked for it, so a place that is measured sooner is wrong when the pointer comes.
+_VIEW_AT_REST = """async () => {
+    const view = () => document.querySelector(".react-flow__viewport")?.style.transform;
+    for (let still = 0, last = view(); still < 4; last = view()) {
+        await new Promise(requestAnimationFrame);
+        still = view() === last ? still + 1 : 0;
+    }
+}"""
 
 
 def sets(*ids):
@@ -64,6 +72,8 @@ def selected(page):
 
 
 def middle(locator, right=0, down=0):
+    locator.wait_for(state="attached")
+    locator.page.evaluate(_VIEW_AT_REST)
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2 + right, box["y"] + box["height"] / 2 + down
 
