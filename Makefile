@@ -47,7 +47,7 @@ format: $(DEV_STAMP) $(NODE_STAMP)
 # After a change to the dependencies in pyproject.toml.
 lock: $(DEV_STAMP)
 	$(COMPILE) pyproject.toml --output-file requirements/run.txt
-	$(COMPILE) pyproject.toml --extra dev --constraints requirements/run.txt --output-file requirements/dev.txt
+	$(COMPILE) pyproject.toml --all-extras --constraints requirements/run.txt --output-file requirements/dev.txt
 	echo schemathesis | $(COMPILE) - --output-file requirements/fuzzer.txt
 
 $(BIN)/python:

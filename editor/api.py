@@ -70,6 +70,12 @@ for app in (
     "testing",
     "inbox",
     "files",
+    "members",
+    "playbooks",
+    "search",
+    "assistant",
+    "audit",
+    "operations",
 ):
     api.add_router("", f"editor.{app}.api.router")
 

@@ -5,6 +5,7 @@ import django_stubs_ext
 from editor import environment
 from editor.admin import theme
 from editor.assets import TEMPLATES_DIR, UI_DIR, cache_hashed_files
+from editor.operations import logs
 
 # Lets Django's classes take type arguments at run time.
 django_stubs_ext.monkeypatch()
@@ -57,6 +58,12 @@ INSTALLED_APPS = [
     "editor.files",
     "editor.triggers",
     "editor.testing",
+    "editor.members",
+    "editor.playbooks",
+    "editor.search",
+    "editor.assistant",
+    "editor.audit",
+    "editor.operations",
 ]
 
 MIDDLEWARE = [
@@ -110,15 +117,4 @@ UNFOLD = theme.UNFOLD
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "WARNING"},
-        # A 4xx is the caller's business, and already told to them.
-        "django.request": {"level": "ERROR"},
-    },
-}
+LOGGING = logs.LOGGING

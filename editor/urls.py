@@ -13,7 +13,6 @@ from editor.api import api_urls
 urlpatterns = [
     path("api/v1/docs", views.api_browser),
     path("api/v1/", api_urls()),
-    path("healthz", views.health),
     path("", views.app),
     path("workflows/<name>", views.app),
     path("workflows/<name>/versions", views.app),
@@ -23,6 +22,7 @@ urlpatterns = [
     path("runs", views.app),
     path("runs/<id>", views.app),
     path("tokens", views.app),
+    path("agents", views.app),
     path("inbox/<id>", views.app),
     path("deployments/<name>/dashboard", views.app),
     path("workflows/<name>/tests", views.app),
@@ -32,6 +32,8 @@ urlpatterns = [
     path(f"{LINK_PREFIX}<secret>/", create_first_admin),
     path("", include("editor.triggers.urls")),
     path("", include("editor.connections.urls")),
+    path("", include("editor.members.urls")),
+    path("", include("editor.operations.urls")),
     path("admin/", site.urls),
 ]
 

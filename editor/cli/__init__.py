@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from editor.cli import accounts, config, local, remote, servers
+from editor.cli import accounts, agents, backups, config, local, remote, servers
 from editor.cli.output import report_failure
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-for family in (servers, local, remote, accounts, config):
+for family in (servers, local, remote, agents, accounts, config, backups):
     family.register(app)
 
 

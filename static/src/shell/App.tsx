@@ -13,6 +13,9 @@ import { Navigation } from "./Navigation";
 import "./shell.css";
 import { useTheme } from "./theme";
 
+const AgentsPage = lazy(() => import("../agents/AgentsPage"));
+const OperationsPage = lazy(() => import("../operations/OperationsPage"));
+const WorkspacePage = lazy(() => import("../workspace/WorkspacePage"));
 const DeploymentPage = lazy(() => import("../deployments/page/DeploymentPage"));
 const DeploymentsPage = lazy(() => import("../deployments/DeploymentsPage"));
 const TestsPage = lazy(() => import("../testing/TestsPage"));
@@ -44,6 +47,9 @@ export function App() {
                 {({ name }) => <DeploymentPage name={name} part="Dashboard" />}
               </Route>
               <Route path="/tokens" component={TokensPage} />
+              <Route path="/agents" component={AgentsPage} />
+              <Route path="/operations" component={OperationsPage} />
+              <Route path="/workspace/:part?" component={WorkspacePage} />
               <Route path="/runs" component={RunsPage} />
               <Route path="/runs/:id">{({ id }) => <RunPage id={id} />}</Route>
               <Route path="/inbox/:id?" component={InboxPage} />
