@@ -19,6 +19,11 @@ class Actor:
     scopes: tuple[str, ...] = ()
     is_narrowed: bool = False
     """The token has scopes or an expiry."""
+    token_id: int | None = None
+
+    @property
+    def is_server(self) -> bool:
+        return not self.user_id
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -53,3 +58,8 @@ class Actor:
         """`action` finishes the sentence "An agent token cannot …"."""
         if self.is_agent:
             raise Refusal(403, "agent-token", f"An agent token cannot {action}. A person has to do that.")
+
+
+def server_actor(workspace_id: int) -> Actor:
+    """Nobody in particular: a command run on the server, or the server's own chores."""
+    return Actor(workspace_id, 0, "", Role.ADMIN)

@@ -27,12 +27,12 @@ _WITH_GROUPS = """
 _MEMBER_COLUMNS = "membership.workspace_id, person.id, person.username, membership.role, team.name, team.role"
 # Every API call runs one of these, and the ORM takes several times longer to write it than the database to answer.
 _TOKEN_OWNER = f"""
-    SELECT {_MEMBER_COLUMNS}, token.is_agent, token.scopes, token.expires_at FROM accounts_token token
+    SELECT {_MEMBER_COLUMNS}, token.is_agent, token.scopes, token.expires_at, token.id FROM accounts_token token
     JOIN accounts_membership membership ON membership.id = token.membership_id {_WITH_GROUPS}
     WHERE token.digest = %s AND (token.expires_at IS NULL OR token.expires_at > %s)
 """
 _MEMBER = f"""
-    SELECT {_MEMBER_COLUMNS}, false, '', NULL FROM accounts_membership membership {_WITH_GROUPS}
+    SELECT {_MEMBER_COLUMNS}, false, '', NULL, NULL FROM accounts_membership membership {_WITH_GROUPS}
     WHERE membership.user_id = %s ORDER BY membership.id
 """
 
@@ -67,10 +67,10 @@ def _actor_of(rows: list[Any]) -> Actor | None:
     """There is one row for each of the person's groups."""
     if not rows:
         return None
-    workspace_id, user_id, username, own_role, _, _, is_agent, scopes, expires_at = rows[0]
+    workspace_id, user_id, username, own_role, _, _, is_agent, scopes, expires_at, token_id = rows[0]
     groups = {row[4]: row[5] for row in rows if row[4]}
     role = max([own_role, *groups.values()], key=RANKS.__getitem__)
-    token = (tuple(scopes.split()), bool(scopes or expires_at))
+    token = (tuple(scopes.split()), bool(scopes or expires_at), token_id)
     return Actor(workspace_id, user_id, username, role, bool(is_agent), tuple(sorted(groups)), *token)
 
 
