@@ -9,6 +9,7 @@ for _name in list(os.environ):
     if _name.startswith(("FLOWYARD_", "OPENAI_")) or _name in ("DATABASE_URL", "REDIS_URL"):
         del os.environ[_name]
 os.environ["FLOWYARD_DATA"] = _scratch = tempfile.mkdtemp(prefix="flowyard-tests-")
+os.environ["FLOWYARD_EMBEDDINGS"] = "off"
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 
 from editor.settings import *  # noqa: E402, F403

@@ -1,4 +1,6 @@
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from ninja import Query, Router
@@ -6,13 +8,15 @@ from ninja import Query, Router
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.roles import Role
 from editor.connections.calling import call_by_hand
-from editor.connections.catalogue import CataloguedTool, catalogued_tools, matching
+from editor.connections.catalogue import CataloguedTool, catalogued_tools
 from editor.connections.listing import refresh_stale_lists, refresh_tool_lists
 from editor.connections.models import ToolList, Toolset
 from editor.connections.shapes import CallIn, CallOut, PromptOut, ResourceOut, StatusOut, ToolOut, ToolsetStatus
 from editor.connections.status import server_status, toolset_status
 from editor.paging import PAGE_SIZE, Page, paginate_list
 from editor.problems import not_found
+from editor.search.listing import page_in_order
+from editor.search.services import find
 from providers.config.toolsets import STD
 from runtime.language.data import JsonObject
 
@@ -36,12 +40,16 @@ def list_tools(
     schemas: bool = True,
     limit: Annotated[int, Query(ge=1, le=MOST_PER_PAGE, multiple_of=PAGE_SIZE)] = PAGE_SIZE,
 ) -> Page[ToolOut]:
-    """From the stored catalogue. `q` holds words to find in names and descriptions."""
-    tools = matching(_tools(request), q)
+    """From the stored catalogue. With `q`, those that `/search` finds, best first."""
+    tools = _tools(request)
     if toolset is not None and (toolset == STD or _toolset(request, toolset)):
         tools = [tool for tool in tools if tool.name.startswith(f"{toolset}/")]
     by_name = {tool.name: tool for tool in tools}
-    page = _first(limit, list(by_name), cursor)
+    if q.strip():
+        names = [name for name in find(request.actor, q, ("tool",)).names if name in by_name]
+        page = _first(limit, partial(page_in_order, names), cursor)
+    else:
+        page = _first(limit, partial(paginate_list, list(by_name), key=str), cursor)
     shown = [
         by_name[name] if schemas else replace(by_name[name], input_schema=None, output_schema=None)
         for name in page.items
@@ -84,10 +92,10 @@ def list_prompts(request: ApiRequest, name: str, cursor: str | None = None) -> P
     return paginate_list(prompts, cursor, key=lambda prompt: prompt.name)
 
 
-def _first(limit: int, names: list[str], cursor: str | None) -> Page[str]:
-    page = paginate_list(names, cursor, key=str)
+def _first(limit: int, page_at: Callable[[str | None], Page[str]], cursor: str | None) -> Page[str]:
+    page = page_at(cursor)
     while page.next and len(page.items) < limit:
-        more = paginate_list(names, page.next, key=str)
+        more = page_at(page.next)
         page = Page(items=page.items + more.items, next=more.next)
     return page
 

@@ -51,4 +51,6 @@ def _one_line(text: str) -> str:
 
 def folded(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text[:SEARCHED_LENGTH]).casefold()
+    if letters.isascii():
+        return _one_line(letters)
     return _one_line("".join(letter for letter in letters if not unicodedata.combining(letter)))
