@@ -46,7 +46,7 @@ def list_tools(
         tools = [tool for tool in tools if tool.name.startswith(f"{toolset}/")]
     by_name = {tool.name: tool for tool in tools}
     if q.strip():
-        names = [name for name in find(request.actor, q, ("tool",)).names if name in by_name]
+        names = [name for name in find(request.actor, q, ["tool"]).names if name in by_name]
         page = _first(limit, partial(page_in_order, names), cursor)
     else:
         page = _first(limit, partial(paginate_list, list(by_name), key=str), cursor)

@@ -19,7 +19,7 @@ def page_of_workflows(
 ) -> Page[Item]:
     """Those of `rows` that `search.q` finds: the best first, unless another order is asked for."""
     if search.q.strip():
-        names = find(actor, search.q, ("workflow", "playbook"), archived=search.archived).names
+        names = find(actor, search.q, ["workflow", "playbook"], archived=search.archived).names
         if search.sort is None:
             return _best_first(rows, names, cursor, show)
         rows = rows.filter(name__in=names)

@@ -38,7 +38,9 @@ def find(actor: Actor, query: str, kinds: Collection[Kind], *, archived: bool = 
     entries = _entries(actor, kinds, archived)
     every, most, some = ranked(entries, query)
     partial = [*most, *some] if any_word else [] if every else most
-    return Found(dict.fromkeys(every, "words") | dict.fromkeys(partial, "some-words"), "off")
+    matches: dict[Entry, Match] = dict.fromkeys(every, "words")
+    matches.update(dict.fromkeys(partial, "some-words"))
+    return Found(matches, "off")
 
 
 def _entries(actor: Actor, kinds: Collection[Kind], archived: bool) -> Sequence[Entry]:
