@@ -806,7 +806,7 @@ export interface paths {
     };
     /**
      * List Tools
-     * @description From the stored catalogue. `q` holds words to find in names and descriptions.
+     * @description From the stored catalogue. With `q`, those that `/search` finds, best first.
      */
     get: operations["editor_connections_api_list_tools"];
     put?: never;
@@ -1682,6 +1682,26 @@ export interface paths {
      * @description Always as an attachment.
      */
     get: operations["editor_files_api_download_file"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/search": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Search
+     * @description Workflows, playbooks and tools, best first. Archived ones are left out.
+     */
+    get: operations["editor_search_api_search"];
     put?: never;
     post?: never;
     delete?: never;
@@ -4497,6 +4517,73 @@ export interface components {
       mediaType: string;
       /** Size */
       size: number;
+    };
+    /** QueryIn */
+    QueryIn: {
+      /**
+       * Q
+       * @description What to find, in any words.
+       */
+      q: string;
+      /**
+       * Kind
+       * @description Only these kinds.
+       * @default [
+       *       "workflow",
+       *       "playbook",
+       *       "tool"
+       *     ]
+       */
+      kind?: ("workflow" | "playbook" | "tool")[];
+      /**
+       * Limit
+       * @default 20
+       */
+      limit?: number;
+    };
+    /** HitOut */
+    HitOut: {
+      /**
+       * Kind
+       * @enum {string}
+       */
+      kind: "workflow" | "playbook" | "tool";
+      /** Name */
+      name: string;
+      /** Title */
+      title: string;
+      /**
+       * Description
+       * @description Its first 300 characters.
+       */
+      description: string;
+      /** Categories */
+      categories: string[];
+      /**
+       * Match
+       * @description Whether it has every word, only some, or is close in meaning.
+       * @enum {string}
+       */
+      match: "words" | "some-words" | "meaning";
+    };
+    /** HitsOut */
+    HitsOut: {
+      /**
+       * Items
+       * @description Best first.
+       */
+      items: components["schemas"]["HitOut"][];
+      /**
+       * Total
+       * @description How many were found, whatever the limit.
+       */
+      total: number;
+      /**
+       * Meaning
+       * @description Whether meaning was matched too. While `preparing`, more may be found soon.
+       * @enum {string}
+       */
+      meaning: "off" | "preparing" | "ready" | "failed";
     };
     /** @description An RFC 9457 problem document. Some codes add fields of their own. */
     Refusal: {
@@ -7981,6 +8068,41 @@ export interface operations {
         };
         content: {
           "*/*": string;
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_search_api_search: {
+    parameters: {
+      query: {
+        /** @description What to find, in any words. */
+        q: string;
+        /** @description Only these kinds. */
+        kind?: ("workflow" | "playbook" | "tool")[];
+        limit?: number;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["HitsOut"];
         };
       };
       /** @description Refused */
