@@ -22,7 +22,7 @@ def library(api):
 @pytest.mark.parametrize(
     ("query", "names"),
     [
-        ("q=MAIL", ["cafe", "digest"]),
+        ("q=MAIL&sort=name", ["cafe", "digest"]),
         ("q=strasse+CAF%C3%89", ["cafe"]),
         ("q=%25", ["cafe"]),
         ("q=score%00leads", ["leads"]),
