@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -34,7 +35,7 @@ print(tokens.create_token(workspace.pk, name)[1])
 
 def _clean_environment():
     ours = re.compile(r"(FLOWYARD|OPENAI|DJANGO)_|(DATABASE|REDIS)_URL|PYTHONDONTWRITEBYTECODE")
-    return {name: value for name, value in os.environ.items() if not ours.match(name)}
+    return {name: value for name, value in os.environ.items() if not ours.match(name)} | {"FLOWYARD_EMBEDDINGS": "off"}
 
 
 @cache
@@ -50,8 +51,10 @@ def _migrated(mode):
 
 
 class Cluster:
-    def __init__(self, mode, folder, env=None, *, program=None):
+    def __init__(self, mode, folder, env=None, *, program=None, parts=None):
+        """`parts` names the processes that `start` starts. A name such as `worker-2` is another worker."""
         self.mode = mode
+        self.parts = (("serve",) if mode == "embedded" else ("web", "worker", "scheduler")) if parts is None else parts
         self.folder = Path(folder)
         self.data = self.folder / "data"
         self.port = free_port()
@@ -59,6 +62,7 @@ class Cluster:
         self.program = program or [sys.executable, "-m", "editor.cli"]
         self.processes = {}
         self.redis = None
+        self._ports = defaultdict(free_port, serve=self.port, web=self.port)
         self._clients = {}
         self.env = _clean_environment()
         self.env |= {"FLOWYARD_DATA": str(self.data), "FLOWYARD_PASSWORD": PASSWORD, "FLOWYARD_URL": self.url}
@@ -88,18 +92,25 @@ class Cluster:
             self.redis.stop()
 
     def start(self, *names):
-        """Those named, or all that are not running. A name such as `worker-2` is another worker."""
-        every = ("serve",) if self.mode == "embedded" else ("web", "worker", "scheduler")
-        starting = {name: len(self.log(name)) for name in names or every if name not in self.processes}
+        """Those named, or all that are not running."""
+        starting = {name: len(self.log(name)) for name in names or self.parts if name not in self.processes}
         for name in starting:
-            part = name.partition("-")[0]
-            command = [*self.program, part, *(["--port", str(self.port)] if part in ("serve", "web") else [])]
-            with (self.folder / f"{name}.log").open("a") as log:
-                self.processes[name] = subprocess.Popen(
-                    command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
-                )
+            self.launch(name)
         for name, old in starting.items():
             wait_until(lambda name=name, old=old: self._is_ready(name, old), f"{name} to start")
+
+    def launch(self, name, **env):
+        """Without waiting for it to be ready."""
+        part = name.partition("-")[0]
+        command = [*self.program, part, *(["--port", str(self.port_of(name))] if part in ("serve", "web") else [])]
+        with (self.folder / f"{name}.log").open("a") as log:
+            self.processes[name] = subprocess.Popen(
+                command, env=self.env | env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
+            )
+        return self.processes[name]
+
+    def port_of(self, name):
+        return self._ports[name]
 
     def _is_ready(self, name, old):
         assert self.processes[name].poll() is None, f"{name} stopped:\n{self.log(name)}"

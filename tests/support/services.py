@@ -2,21 +2,29 @@
 
 import atexit
 import os
+import random
 import shutil
 import socket
 import subprocess
 import tempfile
 import time
 import uuid
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import psycopg
 
 
+# Below those that the system hands out, or another connection could take a server's port while it restarts.
+_ports = iter(random.SystemRandom().sample(range(12_000, 32_000), 5000))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in _ports:
+        with suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def wait_until(condition, what="the condition", seconds=60):
