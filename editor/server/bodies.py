@@ -1,14 +1,19 @@
 """daphne takes in a whole body before Django sees any of it, and Twisted would also parse it as a form."""
 
 import json
+import re
 from typing import Any
 
 from daphne import http_protocol
+from django.conf import settings
 
+from editor.files.services import MOST_FILE_BYTES
 from editor.problems import Refusal
 
-MOST_BODY_BYTES = 32 * 2**20
-"""Above every limit of a single route, each of which gives a more exact refusal."""
+MOST_UPLOAD_BYTES = MOST_FILE_BYTES + 2**20
+"""With room for the rest of a form. The routes that take files give a more exact refusal."""
+LINGER_SECONDS = 5
+_TAKES_FILES = re.compile(rb"/(api/v1/(files|mail)|webhook/[^/?]+|(form|chat)/[^/?]+/files)(\?|$)")
 
 
 class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
@@ -19,6 +24,9 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
         super().__init__(*args, parsePOSTFormSubmission=False)
 
     def gotLength(self, length: int | None) -> None:
+        # The request itself is told its path only after the body.
+        takes_files = _TAKES_FILES.match(self.channel._path)
+        self._most = MOST_UPLOAD_BYTES if takes_files else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         super().gotLength(length)
         self._keep_within_limit(length or 0)
 
@@ -28,17 +36,22 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
             super().handleContentChunk(data)
 
     def process(self) -> Any:
-        return None if self._is_refused else super().process()
+        return self.channel.loseConnection() if self._is_refused else super().process()
 
     def _keep_within_limit(self, size: int) -> bool:
-        if size > MOST_BODY_BYTES and not self._is_refused:
+        if size > self._most and not self._is_refused:
             self._is_refused = True
-            detail = f"No request's body may be over {MOST_BODY_BYTES // 2**20} MiB."
-            body = json.dumps(Refusal(413, "too-large", detail).as_json())
-            head = f"Content-Type: application/problem+json\r\nContent-Length: {len(body)}\r\nConnection: close"
-            self.channel.transport.write(f"HTTP/1.1 413 Content Too Large\r\n{head}\r\n\r\n{body}".encode())
-            self.channel.loseConnection()
+            self._refuse()
         return not self._is_refused
+
+    def _refuse(self) -> None:
+        detail = f"A request's body may be at most {self._most // 2**20} MiB at this address."
+        body = json.dumps(Refusal(413, "too-large", detail).as_json())
+        head = f"Content-Type: application/problem+json\r\nContent-Length: {len(body)}\r\nConnection: close"
+        self.channel.transport.write(f"HTTP/1.1 413 Content Too Large\r\n{head}\r\n\r\n{body}".encode())
+        self.requestHeaders.removeHeader(b"Expect")  # Or Twisted would go on to ask for the body.
+        # Closing with data unread resets the connection, and a client that is still sending would miss the reply.
+        self.channel.callLater(LINGER_SECONDS, self.channel.transport.loseConnection)
 
 
 def bound_bodies() -> None:

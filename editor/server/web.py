@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from daphne.server import Server, twisted_loop
 
-from editor import live
+from editor import environment, live
 from editor.asgi import application
 from editor.runs.waiting import relay_resting_runs
 from editor.server.bodies import bound_bodies
+from editor.server.messages import MOST_MESSAGE_BYTES, send_any_size
+from editor.server.rates import REQUESTS_A_MINUTE, RateLimited
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -20,11 +22,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve_web(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Until SIGINT or SIGTERM."""
+    limited = RateLimited(
+        application, environment.whole_number("FLOWYARD_REQUESTS_A_MINUTE", default=REQUESTS_A_MINUTE)
+    )
     bound_bodies()
+    send_any_size()
     live.publish_on(twisted_loop)
     relay: asyncio.Task[None] = twisted_loop.create_task(relay_resting_runs())
     twisted_loop.call_soon(on_ready)
-    # daphne applies its message limit to what is sent too, and one event may hold values of 16 MB.
-    limits = {"request_buffer_size": 2**20, "websocket_max_message_size": 2**28}
-    Server(application, endpoints=[f"fd:fileno={listener.detach()}"], verbosity=0, **limits).run()
+    limits = {"request_buffer_size": 2**20, "websocket_max_message_size": MOST_MESSAGE_BYTES}
+    Server(limited, endpoints=[f"fd:fileno={listener.detach()}"], verbosity=0, **limits).run()
     relay.cancel()
