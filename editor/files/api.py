@@ -35,7 +35,7 @@ class FileOut(Out):
 def upload_file(request: ApiRequest, file: File[UploadedFile]) -> Status[FileReference]:
     """Stores a file of at most 25 MiB. The reply is what a field with `format: file` takes."""
     _require_use_for_files(request.actor)
-    return Status(201, services.store(request.actor.workspace_id, services.uploaded(file)))
+    return Status(201, services.store(request.actor.workspace_id, services.uploaded(file), services.UNUSED_DAYS))
 
 
 def _require_use_for_files(actor: Actor) -> None:

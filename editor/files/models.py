@@ -13,6 +13,8 @@ class StoredFile(WorkspaceRow):
     media_type = models.CharField(max_length=NAME_LENGTH)
     size = models.BigIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
+    review_at = models.DateTimeField(null=True, db_index=True)
+    """When it is deleted, unless something mentions it by then. Null once it is known to be in use."""
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("workspace", "sha256"), name="one_file_per_content"),)

@@ -6,15 +6,16 @@ from editor.database import sql
 from editor.triggers.models import Tally, digest
 
 _COUNT = """
-    INSERT INTO triggers_tally (key, count, ends_at) VALUES (%s, 1, %s)
-    ON CONFLICT (key) DO UPDATE SET count = triggers_tally.count + 1 RETURNING count
+    INSERT INTO triggers_tally (key, count, ends_at) VALUES (%s, %s, %s)
+    ON CONFLICT (key) DO UPDATE SET count = triggers_tally.count + excluded.count
+    WHERE triggers_tally.count + excluded.count <= %s RETURNING count
 """
 
 
-def is_over(most: int, seconds: int, *what: object) -> bool:
-    """Counts one more in the present window of that length."""
+def is_over(most: int, seconds: int, *what: object, amount: int = 1) -> bool:
+    """Counts `amount` more in the present window of that length, if it fits."""
     ends_at = (time.time() // seconds + 1) * seconds
-    return bool(sql(_COUNT, digest(*what, seconds, ends_at), ends_at).fetchall()[0][0] > most)
+    return amount > most or not sql(_COUNT, digest(*what, seconds, ends_at), amount, ends_at, most).fetchall()
 
 
 def forget_old_tallies() -> None:

@@ -21,7 +21,7 @@ from editor.problems import Refusal
 from editor.triggers.hosted import turns
 from editor.triggers.hosted.pages import page_facts, takes_files
 from editor.triggers.hosted.replies import updates
-from editor.triggers.hosted.visitors import COOKIE, Visit, rate_refusal, visit_of
+from editor.triggers.hosted.visitors import COOKIE, UNUSED_DAYS, Visit, upload_refusal, visit_of
 from editor.triggers.outsiders import answering_refusals
 from editor.writer import write
 from runtime.language.data import JsonObject
@@ -105,10 +105,11 @@ async def _stream(visit: Visit, key: UUID, *, is_new: bool) -> StreamingHttpResp
 @answering_refusals
 async def upload_file(request: HttpRequest, kind: str, key: str) -> JsonResponse:
     visit = await in_database(visit_of, request, kind, key)
-    if not (await in_database(takes_files, visit) and (upload := request.FILES.get("file"))):
+    if not (await in_database(takes_files, visit) and (upload := await in_database(lambda: request.FILES.get("file")))):
         raise Refusal(422, "invalid-request", "This page takes no files, or the field `file` is missing.")
-    if refusal := await write(rate_refusal, visit):
+    file = await in_database(uploaded, upload)
+    if refusal := await write(upload_refusal, visit, len(file.content)):
         raise refusal
-    reference = await in_database(lambda: store(visit.trigger.workspace_id, uploaded(upload)))
+    reference = await in_database(store, visit.trigger.workspace_id, file, UNUSED_DAYS)
     await write(turns.note_upload, visit, reference)
     return JsonResponse(reference, status=201)

@@ -1,8 +1,10 @@
 """Who is on a hosted page, and what they may do there."""
 
+import math
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from django.http import HttpRequest
 
@@ -19,6 +21,9 @@ from runtime.language.data import Json
 
 COOKIE = "flowyard_visitor"
 MOST_A_MINUTE = 20
+MOST_MIB_AN_HOUR = 100
+"""Of uploads from one address. All visitors together get 1 MiB for each of `hourlyLimit`, and at least this."""
+UNUSED_DAYS = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +71,22 @@ def rate_refusal(visit: Visit) -> Refusal | None:
     if not visit.is_member and is_over(visit.page.hourly_limit, 3600, "page", visit.trigger.pk):
         return Refusal(429, "rate-limited", "This page has had all it can take this hour. Try again later.")
     return None
+
+
+def upload_refusal(visit: Visit, size: int) -> Refusal | None:
+    if (refusal := rate_refusal(visit)) or visit.is_member:
+        return refusal
+    is_over_mib = partial(_is_over_mib, size, "uploads", visit.trigger.pk)
+    if is_over_mib(visit.address, most=MOST_MIB_AN_HOUR):
+        return Refusal(429, "rate-limited", f"You can upload {MOST_MIB_AN_HOUR} MiB an hour. Try again later.")
+    if is_over_mib(most=max(visit.page.hourly_limit, MOST_MIB_AN_HOUR)):
+        return Refusal(429, "rate-limited", "This page has had all the files it can take this hour. Try again later.")
+    return None
+
+
+def _is_over_mib(size: int, *what: object, most: int) -> bool:
+    """Counts in KiB, since bytes would overflow the column."""
+    return is_over(most * 1024, 3600, *what, amount=math.ceil(size / 1024))
 
 
 def require_own_files(visit: Visit, value: Json) -> None:
