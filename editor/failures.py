@@ -8,6 +8,7 @@ from django.views import defaults
 from ninja.errors import HttpError, ValidationError
 
 from editor.problems import Refusal
+from runtime.errors import NewerJournal
 
 _NOT_FOUND = "There is nothing at this address in this workspace."
 
@@ -27,6 +28,8 @@ def refusal_for(error: Exception) -> Refusal | None:
         case HttpError():
             cause = f": {error.__cause__}" if error.__cause__ else ""
             return Refusal(error.status_code, "bad-request", f"{error}{cause}.")
+        case NewerJournal():
+            return Refusal(409, "newer-format", str(error))
         case DataError():
             return Refusal(422, "invalid-request", "A name or number in the request is not one that can be stored.")
     return None

@@ -1,4 +1,4 @@
-"""Failures that a workflow can see and route on."""
+"""Failures that a workflow can see and route on, and one that keeps it from running at all."""
 
 from typing import TypedDict
 
@@ -26,3 +26,12 @@ class CallError(StepError):
     def __init__(self, code: str, message: str, *, in_doubt: bool = False) -> None:
         super().__init__(code, message)
         self.in_doubt = in_doubt
+
+
+class NewerJournal(Exception):
+    """A later release wrote it, so this one would misread it."""
+
+    def __init__(self, found: int, known: int) -> None:
+        super().__init__(
+            f"This run's journal is in format {found}, and this release of Flowyard reads up to {known}. Upgrade it."
+        )
