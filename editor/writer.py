@@ -36,16 +36,16 @@ def _commit_waiting() -> None:
         return
     try:
         with reconnecting(), transaction.atomic():
-            replies = [_attempt(function, outcome) for function, outcome in group]
+            replies = [_attempt(*member, is_alone=len(group) == 1) for member in group]
     except Exception as error:
         replies = [partial(outcome.set_exception, error) for _, outcome in group]
     for reply in replies:
         reply()
 
 
-def _attempt(function: Callable[[], T], outcome: Future[T]) -> Callable[[], None]:
+def _attempt(function: Callable[[], T], outcome: Future[T], *, is_alone: bool) -> Callable[[], None]:
     try:
-        with transaction.atomic():
+        with transaction.atomic(savepoint=not is_alone):
             return partial(outcome.set_result, function())
     except Exception as error:
         return partial(outcome.set_exception, error)

@@ -20,19 +20,25 @@ Blobs = dict[str, str]
 
 
 def pack(text: str) -> bytes:
-    return zlib.compress(text.encode(), 1)
+    data = text.encode()
+    # Setting up the default window takes ten times as long as packing a small commit.
+    window_bits = min(max(len(data).bit_length(), 9), zlib.MAX_WBITS)
+    packer = zlib.compressobj(1, wbits=window_bits, memLevel=window_bits - 7)
+    return packer.compress(data) + packer.flush()
 
 
 def unpack(stored: bytes | memoryview) -> str:
     return zlib.decompress(stored).decode()
 
 
+def encode_small_events(events: list[Event]) -> bytes | None:
+    """None if there may be a big value among them."""
+    return pack(text) if len(text := as_json(events)) <= BIG_VALUE_BYTES else None
+
+
 def encode_events(events: list[Event]) -> tuple[bytes, Blobs]:
     blobs: Blobs = {}
-    text = as_json(events)
-    if len(text) > BIG_VALUE_BYTES:
-        text = f"[{','.join(_encode_event(event, blobs) for event in events)}]"
-    return pack(text), blobs
+    return encode_small_events(events) or pack(f"[{','.join(_encode_event(event, blobs) for event in events)}]"), blobs
 
 
 def _encode_event(event: Event, blobs: Blobs) -> str:

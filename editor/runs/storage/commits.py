@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
-from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 
 from editor.database import sql
@@ -12,7 +12,7 @@ from editor.inbox import rows as inbox_rows
 from editor.runs import admission, callbacks
 from editor.runs.mailbox import LOST_NUDGE_SECONDS
 from editor.runs.models import FINAL_STATUSES, Blob, Mail, Run, Snapshot
-from editor.runs.storage.codec import as_json, encode_events, pack
+from editor.runs.storage.codec import as_json, encode_events, encode_small_events, pack
 from editor.runs.storage.leases import NEW_LEASE
 from editor.runs.storage.reading import last_seq
 from editor.runs.storage.words import words_of
@@ -23,11 +23,9 @@ from runtime.times import epoch, moment
 
 EVENTS_PER_ROW = 500
 _NOT_CANCELLED = "(%s OR NOT cancel_requested)"
-# The share lock orders this after or before a cancel, so no write starts once one was accepted.
 _APPEND_AS_OWNER = f"""
     INSERT INTO runs_commit (run_id, seq, events)
-    SELECT id, %s, %s FROM runs_run WHERE id = %s AND owner = %s AND {_NOT_CANCELLED}
-    {"" if settings.EMBEDDED else "FOR SHARE"}
+    SELECT id, %s, %s FROM runs_run WHERE id = %s AND owner = %s AND {_NOT_CANCELLED} ON CONFLICT DO NOTHING
 """
 _APPEND = "INSERT INTO runs_commit (run_id, seq, events) VALUES (%s, %s, %s)"
 _ADD_WORDS = "UPDATE runs_run SET search_text = search_text || %s WHERE id = %s"
@@ -64,17 +62,42 @@ def summary_of(commit: Commit) -> JsonObject:
     return {"outcome": last.get("outcome"), "error": last.get("error"), "usage": commit.usage}
 
 
+class Append(NamedTuple):
+    """A commit that changes nothing but the journal."""
+
+    seq: int
+    events: bytes
+    run_id: str
+    owner: str
+    knows_of_cancel: bool
+
+
+def as_append(claim: Claim, commit: Commit) -> Append | None:
+    if not claim.is_held or commit.status != "running" or commit.usage != claim.usage or commit.consumed:
+        return None
+    if _is_progress(claim, commit) or any(map(inbox_rows.changes_inbox, commit.events)):
+        return None
+    events = encode_small_events(commit.events)
+    return (
+        Append(commit.events[0]["seq"], events, claim.run_id, claim.owner, commit.knows_of_cancel) if events else None
+    )
+
+
+def store_append(append: Append) -> bool:
+    """On SQLite, as `Appender.append`."""
+    return bool(sql(_APPEND_AS_OWNER, *append).rowcount)
+
+
+def _is_progress(claim: Claim, commit: Commit) -> bool:
+    return claim.is_recovering and any(event["type"].endswith(".finished") for event in commit.events)
+
+
 def store_commit(claim: Claim, commit: Commit) -> bool:
     """As `Journal.commit`."""
     events, blobs = encode_events(commit.events)
     inbox_events = list(filter(inbox_rows.changes_inbox, commit.events))
-    seq = commit.events[0]["seq"]
-    is_progress = claim.is_recovering and any(event["type"].endswith(".finished") for event in commit.events)
-    only_appends = claim.is_held and commit.status == "running" and commit.usage == claim.usage
+    seq, is_progress = commit.events[0]["seq"], _is_progress(claim, commit)
     try:
-        if only_appends and not (blobs or inbox_events or commit.consumed or is_progress):
-            appended = sql(_APPEND_AS_OWNER, seq, events, claim.run_id, claim.owner, commit.knows_of_cancel)
-            return bool(appended.rowcount) or _refused(claim)
         with transaction.atomic():
             if claim.limited_by and not claim.is_held and not admission.has_place(claim.limited_by, claim.run_id):
                 raise Fenced

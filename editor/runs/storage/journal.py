@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
@@ -12,7 +12,8 @@ from editor.database import in_database
 from editor.inbox import rows as inbox_rows
 from editor.runs import mailbox
 from editor.runs.storage import leases
-from editor.runs.storage.commits import Claim, store_commit
+from editor.runs.storage.appending import Appender
+from editor.runs.storage.commits import Append, Claim, as_append, store_append, store_commit
 from editor.runs.storage.news import RunNews
 from editor.writer import write
 from runtime.engine.journal import Commit, Fenced
@@ -25,6 +26,8 @@ TRUSTED_LEASE_SECONDS = settings.LEASE_SECONDS * 0.75
 """The rest of the lease is the margin in which a call that was cleared to leave does leave."""
 OUTAGE_SECONDS = 60
 
+_appender = Appender()
+
 
 class DatabaseJournal:
     def __init__(self, claim: Claim) -> None:
@@ -34,7 +37,8 @@ class DatabaseJournal:
 
     async def commit(self, commit: Commit) -> bool:
         began, was_held = time.monotonic(), self.claim.is_held
-        if not await _write_through_outage(store_commit, self.claim, commit):
+        is_appended = (append := as_append(self.claim, commit)) and await _try_append(append)
+        if not (is_appended or await _write_through_outage(store_commit, self.claim, commit)):
             return False
         if not was_held:
             self.renewed_at = began
@@ -58,6 +62,10 @@ class DatabaseJournal:
 
     def stream(self, step: int, node: str, text: str) -> None:
         self._news.stream(step, node, text)
+
+
+def _try_append(append: Append) -> Awaitable[bool]:
+    return _write_through_outage(store_append, append) if settings.EMBEDDED else _appender.append(append)
 
 
 async def _write_through_outage(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
