@@ -6,12 +6,15 @@ import threading
 from dataclasses import dataclass
 from uuid import uuid4
 
+import uvloop
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
 from editor.celery import nudge
 from editor.database import in_database
 from editor.deployments.enforcing import held_to
+from editor.operations.logs import about_run
+from editor.operations.observing import ObservedJournal
 from editor.runs import admission, recovery
 from editor.runs.storage.journal import DatabaseJournal
 from editor.runs.worker.opening import open_run
@@ -20,6 +23,7 @@ from editor.writer import write
 from runtime.engine.driver import Driver
 from runtime.engine.journal import Fenced
 from runtime.engine.sending import Courier
+from runtime.errors import NewerJournal
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +42,7 @@ class Driven:
 class Runner:
     def __init__(self) -> None:
         self.owner = uuid4().hex
-        self.loop = asyncio.new_event_loop()
+        self.loop = uvloop.new_event_loop()
         self.runs: dict[str, Driven] = {}
         self.connections = WorkspaceConnections(on_change=self._forget_tools)
         self._room = threading.Semaphore(settings.RUNS_PER_WORKER)
@@ -75,10 +79,11 @@ class Runner:
         """A nudge that comes just as the run lets go must not be taken for one that it has already heard."""
         driven = self.runs[run_id]
         try:
-            await self._drive_or_release(run_id, driven)
-            while driven.nudged_again and not self._is_draining:
-                driven.nudged_again = False
+            with about_run(run_id):
                 await self._drive_or_release(run_id, driven)
+                while driven.nudged_again and not self._is_draining:
+                    driven.nudged_again = False
+                    await self._drive_or_release(run_id, driven)
         except (OperationalError, InterfaceError) as error:
             logger.warning("Run %s is left to the scheduler, because the database failed: %s", run_id, error)
         finally:
@@ -90,6 +95,8 @@ class Runner:
             await self._drive(run_id, driven)
         except Fenced:
             logger.info("Run %s has another owner.", run_id)
+        except NewerJournal as error:
+            logger.error("Run %s is left for a newer worker. %s", run_id, error)
         except (OperationalError, InterfaceError):
             raise
         except Exception:
@@ -105,7 +112,7 @@ class Runner:
         connections = await self.connections.at_revision(opened.claim.workspace_id, opened.config_revision)
         if self._is_draining:
             return
-        journal, outside = DatabaseJournal(opened.claim), connections.outside(opened.memory)
+        journal, outside = ObservedJournal(opened.claim, opened.engine), connections.outside(opened.memory)
         courier = Courier(held_to(opened.terms, outside) if opened.terms else outside)
         driver = Driver(opened.engine, journal, courier, linger=LINGER_SECONDS, snapshot_seq=opened.snapshot_seq)
         driven.driver, driven.journal = driver, journal
