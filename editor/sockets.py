@@ -3,16 +3,20 @@
 import asyncio
 from contextlib import ExitStack, suppress
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 
+from editor.accounts import standing
 from editor.accounts.actors import Actor
 from editor.accounts.authentication import actor_for_token, actor_for_user, bearer_token
+from editor.accounts.choosing import COOKIE
 from editor.database import in_database
 
 LOOK_ANYWAY_SECONDS = 3
+ACCESS_CHANGED = 4403
+"""The code with which a socket is closed once its listener's access has changed or ended."""
 
 
 class WatchingConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
@@ -40,6 +44,18 @@ class WatchingConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         self.groups = [group]
         await self.accept()
         self.cleanup.callback(asyncio.create_task(self._watch()).cancel)
+        self.cleanup.callback(asyncio.create_task(self._guard()).cancel)
+
+    async def _guard(self) -> None:
+        session_key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
+        held = standing.Standing(self.actor, _token_of(self.scope), session_key)
+        try:
+            while await held.is_unchanged():  # noqa: ASYNC110 (the database tells nobody)
+                await asyncio.sleep(standing.RECHECK_SECONDS)
+        except Exception:
+            await self.close()
+            raise
+        await self.close(ACCESS_CHANGED)
 
     async def _watch(self) -> None:
         try:
@@ -56,11 +72,20 @@ class WatchingConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         """Watchers have nothing to say."""
 
 
+def _header(scope: dict[str, Any], name: bytes) -> str | None:
+    return next((value.decode("latin-1") for key, value in scope["headers"] if key == name), None)
+
+
+def _token_of(scope: dict[str, Any]) -> str | None:
+    return bearer_token(_header(scope, b"authorization") or "")
+
+
 def _actor_of(scope: dict[str, Any]) -> Actor | None:
-    headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-    if token := bearer_token(headers.get("authorization", "")):
+    if token := _token_of(scope):
         return actor_for_token(token)
     # A browser sends its cookies along from any site, so only Flowyard's own pages may use them.
-    origin = headers.get("origin")
-    is_own_page = origin is None or origin == settings.PUBLIC_URL or urlsplit(origin).netloc == headers.get("host")
-    return actor_for_user(scope["user"]) if is_own_page else None
+    origin = _header(scope, b"origin")
+    if origin not in (None, settings.PUBLIC_URL) and urlsplit(origin).netloc != _header(scope, b"host"):
+        return None
+    named = parse_qs(scope["query_string"].decode("latin-1")).get("workspace", [None])[0]
+    return actor_for_user(scope["user"], named=named, preferred=scope["cookies"].get(COOKIE))

@@ -20,6 +20,8 @@ class Actor:
     is_narrowed: bool = False
     """The token has scopes or an expiry."""
     token_id: int | None = None
+    workspace: str = ""
+    """Its name. Tokens do without it."""
 
     @property
     def is_server(self) -> bool:
@@ -28,7 +30,8 @@ class Actor:
     @property
     def names(self) -> tuple[str, ...]:
         """What `assignees`, `approvers` and a deployment's lists of people are matched against."""
-        return (self.username, self.role, *self.groups)
+        passes_for_higher_role = self.username in RANKS and not self.has_role(self.username)
+        return (self.role, *self.groups) if passes_for_higher_role else (self.username, self.role, *self.groups)
 
     @property
     def only_runs(self) -> bool:

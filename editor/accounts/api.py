@@ -61,21 +61,21 @@ def get_me(request: ApiRequest) -> MeOut:
 @router.get("/tokens", response=Page[TokenOut])
 def list_tokens(request: ApiRequest, cursor: str | None = None) -> Page[JsonObject]:
     """The caller's own, latest first."""
-    return paginate(tokens.own_tokens(request.actor), cursor, order=["-id"], show=_shown)
+    return paginate(tokens.own_tokens(request.actor), cursor, order=["-id"], show=show_token)
 
 
 @router.post("/tokens", response={201: NewTokenOut})
 def create_token(request: ApiRequest, body: TokenIn) -> JsonObject:
     actor, limits = request.actor, body.model_dump(exclude={"agent"})
     tokens.require_full_access(actor)
-    token, text = tokens.create_token(actor.workspace_id, actor.username, is_agent=body.agent, **limits)
-    return _shown(token) | {"token": text}
+    token, text = tokens.create_token(actor.workspace_id, actor.username, by=actor, is_agent=body.agent, **limits)
+    return show_token(token) | {"token": text}
 
 
 @router.delete("/tokens/{int:token_id}", response={204: None})
 def revoke_token(request: ApiRequest, token_id: int) -> None:
-    tokens.revoke_token(tokens.own_tokens(request.actor), token_id)
+    tokens.revoke_token(request.actor, tokens.own_tokens(request.actor), token_id)
 
 
-def _shown(token: Token) -> JsonObject:
+def show_token(token: Token) -> JsonObject:
     return vars(token) | {"agent": token.is_agent, "scopes": token.scopes.split()}

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
+from itertools import groupby
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -13,6 +14,7 @@ from ninja.security.http import HttpAuthBase
 from ninja.utils import check_csrf
 
 from editor.accounts.actors import Actor
+from editor.accounts.choosing import COOKIE, HEADER
 from editor.accounts.models import token_digest
 from editor.accounts.roles import RANKS
 from editor.accounts.scopes import is_open_to_callers
@@ -27,12 +29,13 @@ _WITH_GROUPS = """
 _MEMBER_COLUMNS = "membership.workspace_id, person.id, person.username, membership.role, team.name, team.role"
 # Every API call runs one of these, and the ORM takes several times longer to write it than the database to answer.
 _TOKEN_OWNER = f"""
-    SELECT {_MEMBER_COLUMNS}, token.is_agent, token.scopes, token.expires_at, token.id FROM accounts_token token
+    SELECT {_MEMBER_COLUMNS}, token.is_agent, token.scopes, token.expires_at, token.id, '' FROM accounts_token token
     JOIN accounts_membership membership ON membership.id = token.membership_id {_WITH_GROUPS}
     WHERE token.digest = %s AND (token.expires_at IS NULL OR token.expires_at > %s)
 """
 _MEMBER = f"""
-    SELECT {_MEMBER_COLUMNS}, false, '', NULL, NULL FROM accounts_membership membership {_WITH_GROUPS}
+    SELECT {_MEMBER_COLUMNS}, false, '', NULL, NULL, workspace.name FROM accounts_membership membership
+    JOIN accounts_workspace workspace ON workspace.id = membership.workspace_id {_WITH_GROUPS}
     WHERE membership.user_id = %s ORDER BY membership.id
 """
 
@@ -43,35 +46,54 @@ class ApiRequest(HttpRequest):
 
 def actor_for_token(token: str) -> Actor | None:
     """None also for a token that only runs deployments, since that is good for a few API calls alone."""
-    actor = _token_owner(token)
+    actor = token_owner(token)
     return None if actor is None or actor.only_runs else actor
 
 
-def actor_for_user(user: AbstractBaseUser | AnonymousUser) -> Actor | None:
-    """A browser session works in the first workspace that its user joined."""
-    rows = sql(_MEMBER, user.pk).fetchall() if user.is_authenticated else []
-    return _actor_of([row for row in rows if row[0] == rows[0][0]])
+def actor_for_user(
+    user: AbstractBaseUser | AnonymousUser, *, named: str | None = None, preferred: str | None = None
+) -> Actor | None:
+    """In the `named` workspace or not at all. With none named, in the `preferred` one or the first that they joined."""
+    return _chosen(_actors_of(user.pk), named, preferred)
+
+
+def actor_for_browser(request: HttpRequest, named: str | None) -> Actor | None:
+    """A change must name its workspace if there is a choice: another tab may have switched since the page was shown."""
+    actors = _actors_of(request.user.pk)
+    if len(actors) > 1 and not named and request.method not in ("GET", "HEAD"):
+        detail = f"You are in several workspaces. Reload the page, or name one in the header `{HEADER}`."
+        raise Refusal(403, "workspace-not-named", detail)
+    return _chosen(actors, named, request.COOKIES.get(COOKIE))
 
 
 def actor_for_member(workspace_id: int, user_id: int) -> Actor | None:
     """For acting on someone's behalf. None if they are no longer an active member."""
-    return _actor_of([row for row in sql(_MEMBER, user_id).fetchall() if row[0] == workspace_id])
+    return next((actor for actor in _actors_of(user_id) if actor.workspace_id == workspace_id), None)
 
 
-def _token_owner(token: str) -> Actor | None:
+def _actors_of(user_id: int | None) -> list[Actor]:
+    rows = sql(_MEMBER, user_id).fetchall() if user_id else []
+    return [_actor_of(list(of_workspace)) for _, of_workspace in groupby(rows, key=lambda row: row[0])]
+
+
+def _chosen(actors: list[Actor], named: str | None, preferred: str | None) -> Actor | None:
+    by_name = {actor.workspace: actor for actor in actors}
+    return by_name.get(named) if named else by_name.get(preferred or "") or next(iter(actors), None)
+
+
+def token_owner(token: str) -> Actor | None:
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    return _actor_of(sql(_TOKEN_OWNER, token_digest(token), now).fetchall())
+    rows = sql(_TOKEN_OWNER, token_digest(token), now).fetchall()
+    return _actor_of(rows) if rows else None
 
 
-def _actor_of(rows: list[Any]) -> Actor | None:
+def _actor_of(rows: list[Any]) -> Actor:
     """There is one row for each of the person's groups."""
-    if not rows:
-        return None
-    workspace_id, user_id, username, own_role, _, _, is_agent, scopes, expires_at, token_id = rows[0]
+    workspace_id, user_id, username, own_role, _, _, is_agent, scopes, expires_at, token_id, workspace = rows[0]
     groups = {row[4]: row[5] for row in rows if row[4]}
     role = max([own_role, *groups.values()], key=RANKS.__getitem__)
     token = (tuple(scopes.split()), bool(scopes or expires_at), token_id)
-    return Actor(workspace_id, user_id, username, role, bool(is_agent), tuple(sorted(groups)), *token)
+    return Actor(workspace_id, user_id, username, role, bool(is_agent), tuple(sorted(groups)), *token, workspace)
 
 
 def bearer_token(authorization: str) -> str | None:
@@ -87,7 +109,7 @@ def authenticate(request: ApiRequest) -> Actor:
 
 
 def _token_actor(request: HttpRequest, token: str) -> Actor:
-    if (actor := _token_owner(token)) is None:
+    if (actor := token_owner(token)) is None:
         detail = "This token is unknown, expired or revoked. Make one with `flowyard token create`."
         raise Refusal(401, "invalid-token", detail)
     if actor.only_runs and not is_open_to_callers(request.method, request.path):
@@ -96,11 +118,12 @@ def _token_actor(request: HttpRequest, token: str) -> Actor:
 
 
 def _session_actor(request: HttpRequest) -> Actor:
-    actor = actor_for_user(getattr(request, "user", AnonymousUser()))
-    if actor is None:
+    if not getattr(request, "user", AnonymousUser()).is_authenticated:
         raise Refusal(401, "unauthenticated", "Sign in, or send the header `Authorization: Bearer TOKEN`.")
     if check_csrf(request):
         raise Refusal(403, "csrf", "Send the `csrftoken` cookie's value in `X-CSRFToken`, or reload the page.")
+    if (actor := actor_for_browser(request, request.headers.get(HEADER))) is None:
+        raise Refusal(403, "no-workspace", "You are not a member of this workspace. One of its admins can invite you.")
     return actor
 
 

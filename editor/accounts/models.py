@@ -15,13 +15,15 @@ DEFAULT_WORKSPACE = "default"
 
 class Workspace(models.Model):
     name = models.SlugField(unique=True)
+    """Never changes, since commands and open pages refer to it."""
+    title = models.CharField(max_length=60, blank=True)
     config_revision = models.BigIntegerField(default=0)
     """Raised on every change to its providers, models, toolsets or credentials."""
     is_seeded = models.BooleanField(default=False)
     first_admin_secret = models.CharField(max_length=64, blank=True)
 
     def __str__(self) -> str:
-        return self.name
+        return self.title or self.name.capitalize()
 
 
 class User(AbstractBaseUser):

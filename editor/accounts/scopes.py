@@ -20,6 +20,7 @@ _ONE_DEPLOYMENT = re.compile(r"run:[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
 _CALLS_OF_A_CALLER = re.compile(
     r"POST /api/v1/(files|deployments/[^/]+/runs|runs/[^/]+/(signals|cancel))"
     r"|GET /api/v1/(me|deployments/[^/]+/openapi\.json|runs/[^/]+(/events|/callback)?)"
+    r"|POST /mcp"
 )
 
 

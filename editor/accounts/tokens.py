@@ -3,19 +3,23 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from editor.accounts.actors import Actor
+from editor.accounts.actors import Actor, server_actor
 from editor.accounts.models import Membership, Token
 from editor.accounts.scopes import checked_scopes
+from editor.audit.log import record
 from editor.problems import Refusal, not_found
 
 
+@transaction.atomic
 def create_token(
     workspace_id: int,
     username: str,
     *,
+    by: Actor | None = None,
     is_agent: bool = False,
     label: str = "",
     scopes: Iterable[str] = (),
@@ -31,6 +35,8 @@ def create_token(
     token.scopes, token.expires_at = " ".join(checked_scopes(scopes)), expires_at
     text = token.generate()
     token.save()
+    facts = {"id": token.pk, "user": username, "agent": is_agent, "scopes": token.scopes.split()}
+    record(by or server_actor(workspace_id), "token.created", token, **facts)
     return token, text
 
 
@@ -47,6 +53,9 @@ def own_tokens(actor: Actor) -> QuerySet[Token]:
     return Token.objects.visible_to(actor).filter(membership__user=actor.user_id)
 
 
-def revoke_token(tokens: QuerySet[Token], token_id: int) -> None:
-    if not tokens.filter(id=token_id).delete()[0]:
+@transaction.atomic
+def revoke_token(actor: Actor, tokens: QuerySet[Token], token_id: int) -> None:
+    if (token := tokens.filter(id=token_id).first()) is None:
         raise not_found("token", token_id)
+    record(actor, "token.revoked", token, id=token_id, user=token.membership.user.username)
+    token.delete()

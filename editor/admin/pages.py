@@ -3,12 +3,14 @@
 from typing import Any
 
 from django import forms
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from unfold import widgets
 from unfold.admin import ModelAdmin
 
 from editor.admin.site import AdminRequest
+from editor.audit.log import noun_of, record
 
 _STYLED: dict[type[forms.Widget], type[forms.Widget]] = {
     forms.TextInput: widgets.UnfoldAdminTextInputWidget,
@@ -47,6 +49,23 @@ class WorkspaceAdmin(ModelAdmin):
         # Safe on the class, since Django makes a new one for each request.
         form.request = request
         return form
+
+    def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
+        """Django calls this in the transaction that saves the row. Only the names of fields are recorded."""
+        super().save_related(request, form, formsets, change)
+        if not change:
+            record(request.actor, f"{noun_of(self.model)}.created", form.instance)
+        elif form.changed_data:
+            record(request.actor, f"{noun_of(self.model)}.changed", form.instance, fields=form.changed_data)
+
+    def delete_model(self, request: Any, obj: Any) -> None:
+        record(request.actor, f"{noun_of(self.model)}.deleted", obj)
+        obj.delete()
+
+    @transaction.atomic
+    def delete_queryset(self, request: Any, queryset: QuerySet[Any]) -> None:
+        for row in queryset:
+            self.delete_model(request, row)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return True

@@ -12,7 +12,7 @@ def _link(title: str, icon: str, link: str) -> dict[str, str]:
 UNFOLD: dict[str, Any] = {
     "SITE_TITLE": "Flowyard",
     "SITE_HEADER": "Flowyard",
-    "SITE_SUBHEADER": "Admin",
+    "SITE_SUBHEADER": "editor.admin.site.subheader",
     "SITE_ICON": "/static/favicon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/favicon.svg"}],
     "STYLES": ["/static/tokens.css", "/static/connections/admin.css"],
@@ -34,14 +34,12 @@ UNFOLD: dict[str, Any] = {
                 ],
             },
             {
-                "title": "Access",
+                "separator": True,
                 "items": [
-                    _link("Users", "group", "/admin/accounts/user/"),
-                    _link("Groups", "groups", "/admin/accounts/group/"),
-                    _link("Tokens", "key", "/admin/accounts/token/"),
+                    _link("Members and access", "group", "/workspace"),
+                    {**_link("Back to workflows", "arrow_back", "/"), "active": False},
                 ],
             },
-            {"separator": True, "items": [{**_link("Back to workflows", "arrow_back", "/"), "active": False}]},
         ]
     },
 }

@@ -4,13 +4,17 @@ An action is `noun.what-happened`, its target is the thing's name, and details a
 a document or a run's data.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 
+from django.db.models import Model
 from django.utils import timezone
+from django.utils.text import slugify
 
-from editor.accounts.actors import Actor, server_actor
+from editor.accounts.actors import Actor
 from editor.accounts.models import User
+from editor.accounts.roles import Role
 from editor.audit.models import AuditEntry
 from runtime.language.data import Json
 
@@ -27,11 +31,19 @@ def record_once(actor: Actor, action: str, target: object, /, **details: Json) -
         record(actor, action, target, **details)
 
 
+def record_in(workspace_ids: Iterable[int], actor: Actor, action: str, target: object, /, **details: Json) -> None:
+    for workspace_id in workspace_ids:
+        record(replace(actor, workspace_id=workspace_id), action, target, **details)
+
+
 def record_for_user(user: User, action: str, /, **details: Json) -> None:
     """What someone did to their own account, in each of their workspaces."""
-    for workspace_id in user.memberships.values_list("workspace_id", flat=True):
-        person = replace(server_actor(workspace_id), user_id=user.pk, username=user.username)
-        record(person, action, user.username, **details)
+    person = Actor(0, user.pk, user.username, Role.VIEWER)
+    record_in(user.memberships.values_list("workspace_id", flat=True), person, action, user.username, **details)
+
+
+def noun_of(model: type[Model]) -> str:
+    return slugify(str(model._meta.verbose_name))
 
 
 def _subject(actor: Actor, action: str, target: object) -> dict[str, object]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from editor.cli import status, tools
-from editor.cli.database import open_default_workspace
+from editor.cli.database import WorkspaceName, open_default_workspace, open_workspace
 from editor.cli.output import CommandError, JsonFlag, show
 
 if TYPE_CHECKING:
@@ -40,10 +40,10 @@ def validate(folder: Folder, as_json: JsonFlag = False) -> None:
     show({"problems": [], "warnings": warnings, **names}, "\n".join([*lines, "The files are valid."]), as_json=as_json)
 
 
-def apply(folder: Folder, as_json: JsonFlag = False) -> None:
+def apply(folder: Folder, within: WorkspaceName = "default", as_json: JsonFlag = False) -> None:
     """Add or replace these entries in the server's database, all or none. Other entries stay."""
     config = _load(folder)
-    workspace = open_default_workspace()
+    workspace = open_workspace(within)
     from editor.connections.listing import refresh_tool_lists
     from editor.connections.services import apply_config, require_whole
     from providers.models.registry import install_drivers
@@ -62,10 +62,11 @@ def apply(folder: Folder, as_json: JsonFlag = False) -> None:
 def export(
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Default: print the files.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that are in DIR already.")] = False,
+    within: WorkspaceName = "default",
     as_json: JsonFlag = False,
 ) -> None:
     """Write the server's entries as files, with a ${NAME} in the place of each secret."""
-    workspace = open_default_workspace()
+    workspace = open_workspace(within)
     from editor.connections.exporting import export_config
     from providers.config.files import dump_config
 

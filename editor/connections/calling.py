@@ -9,6 +9,7 @@ from django.contrib.contenttypes.models import ContentType
 
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
+from editor.audit.log import record
 from editor.connections.health import record_health
 from editor.connections.models import Toolset
 from editor.connections.services import workspace_config
@@ -72,6 +73,7 @@ class _Call:
         if self._health:
             record_health(self._actor.workspace_id, *self._health[-1])
         if self._sent:
+            record(self._actor, "tool.called-by-hand", self._name)
             toolset = self._name.partition("/")[0]
             row = Toolset.objects.visible_to(self._actor).filter(name=toolset).first()
             LogEntry.objects.create(

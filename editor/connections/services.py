@@ -2,7 +2,9 @@ import logging
 
 from django.db import transaction
 
+from editor.accounts.actors import Actor, server_actor
 from editor.accounts.models import DEFAULT_WORKSPACE, Workspace
+from editor.audit.log import noun_of, record
 from editor.connections.exporting import with_stored_secrets
 from editor.connections.models import ENTRY_ROWS, EntryRow, ModelRole, Provider
 from editor.connections.sealing import UnreadableSecret
@@ -53,13 +55,13 @@ def provider_names(workspace_id: int) -> set[str]:
 
 
 @transaction.atomic
-def apply_config(workspace_id: int, config: Config) -> dict[str, dict[str, str]]:
+def apply_config(workspace_id: int, config: Config, by: Actor | None = None) -> dict[str, dict[str, str]]:
     """Adds and replaces entries by name, all or none. Says of each: created, updated or unchanged."""
     Workspace.objects.select_for_update().get(pk=workspace_id)
     require_whole(workspace_id, config)
     return {
         row_type.section: {
-            name: _store(row_type, workspace_id, name, entry)
+            name: _store(row_type, by or server_actor(workspace_id), name, entry)
             for name, entry in getattr(config, row_type.section).items()
         }
         for row_type in ENTRY_ROWS
@@ -72,13 +74,14 @@ def require_whole(workspace_id: int, config: Config) -> None:
         raise Refusal(422, "invalid-config", f"{' '.join(dangling)} Nothing was changed.")
 
 
-def _store(row_type: type[EntryRow], workspace_id: int, name: str, entry: Entry) -> str:
-    row = row_type.objects.in_workspace(workspace_id).filter(name=name).first()
+def _store(row_type: type[EntryRow], actor: Actor, name: str, entry: Entry) -> str:
+    row = row_type.objects.visible_to(actor).filter(name=name).first()
     entry = with_stored_secrets(entry, row) if row else entry
     if row and row.holds(entry):
         return "unchanged"
     change = "updated" if row else "created"
-    row = row or row_type(workspace_id=workspace_id, name=name)
+    record(actor, f"{noun_of(row_type)}.{'changed' if row else 'created'}", name)
+    row = row or row_type(workspace_id=actor.workspace_id, name=name)
     row.entry = entry
     row.save()
     return change

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from editor.audit.log import record
 from editor.connections.listing import UNREADABLE, refresh_tool_lists
 from editor.connections.models import Toolset
 from editor.connections.sealing import UnreadableSecret
@@ -60,6 +61,7 @@ def callback(request: Any, issuer_hash: str) -> HttpResponse:
     except CallError as error:
         messages.error(request, error.message)
     else:
+        record(request.actor, "toolset.connected", row.name)
         if not refresh_tool_lists(row.workspace_id, [row.name]):
             messages.success(request, f'"{row}" is connected. Its tools ask for consent until you allow them.')
             return redirect("admin:connections_toolset_tools", row.name)

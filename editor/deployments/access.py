@@ -41,5 +41,5 @@ def require_known(actor: Actor, field: str, names: Collection[str]) -> None:
     known = {*Role.values, *users, *Group.objects.visible_to(actor).values_list("name", flat=True)}
     for name in names:
         if name not in known:
-            fix = suggest(name, known, "Add it in the admin site.")
+            fix = suggest(name, known, "An admin can add it under Workspace.")
             raise Refusal(422, "unknown-name", f'{field}: there is no user, group or role "{name}". {fix}')

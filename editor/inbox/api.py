@@ -1,14 +1,14 @@
 from functools import partial
-from typing import Literal
 from uuid import UUID
 
 from django.http import StreamingHttpResponse
 from ninja import Query, Router
 
+from editor import exports
 from editor.accounts.actors import Actor
 from editor.accounts.authentication import ApiRequest
 from editor.database import in_database
-from editor.inbox import exporting, handling, history, lookups, services, shapes
+from editor.inbox import handling, history, lookups, services, shapes
 from editor.inbox.background import background_of
 from editor.inbox.shapes import EntryOut, RequestOut, ResultOut
 from editor.inbox.showing import show_request
@@ -17,10 +17,6 @@ from editor.problems import Refusal
 from editor.writer import write
 
 router = Router(tags=["inbox"], by_alias=True)
-
-_EXPORTS = {"csv": (exporting.as_csv, "text/csv; charset=utf-8"), "json": (exporting.as_json, "application/json")}
-_FILE_SCHEMAS = {"text/csv": {"schema": {"type": "string"}}, "application/json": {"schema": {"type": "object"}}}
-_A_FILE = {"responses": {200: {"content": _FILE_SCHEMAS}}}
 
 
 @router.get("/inbox", response=Page[RequestOut])
@@ -47,14 +43,13 @@ async def list_history(
     return await in_database(paginate, entries, cursor, order=history.ORDER, show=history.show_entry)
 
 
-@router.get("/inbox/history/export", openapi_extra=_A_FILE)
+@router.get("/inbox/history/export", openapi_extra=exports.A_FILE)
 def export_history(
-    request: ApiRequest, search: Query[shapes.HistoryIn], format: Literal["csv", "json"] = "csv"
+    request: ApiRequest, search: Query[shapes.HistoryIn], format: exports.Format = "csv"
 ) -> StreamingHttpResponse:
-    render, content_type = _EXPORTS[format]
-    headers = {"Content-Disposition": f'attachment; filename="inbox-history.{format}"'}
     entries = history.search_entries(request.actor, search)
-    return StreamingHttpResponse(render(entries), content_type=content_type, headers=headers)
+    read_page = partial(paginate, entries, order=history.ORDER, show=history.show_entry)
+    return exports.as_file("inbox-history", format, EntryOut, read_page)
 
 
 @router.post("/inbox/answers", response=shapes.ResultsOut)

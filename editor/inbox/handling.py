@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
+from editor.audit.log import record
 from editor.deployments.access import require_known
 from editor.inbox import history, rows, rules
 from editor.inbox.lookups import find_request
@@ -64,6 +65,7 @@ def reassign(actor: Actor, request_id: UUID, names: list[str], note: str | None)
         raise Refusal(422, "cannot-answer", detail)
     _notify(request, "reassigned")
     history.record(request, "reassign", by=actor.username, comment=note)
+    record(actor, "request.reassigned", request.id, assignees=request.assignees, run=str(request.run_id))
     return request
 
 

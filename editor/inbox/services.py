@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from editor.accounts.actors import Actor
+from editor.audit.log import record
 from editor.deployments.validation import require_unblocked
 from editor.inbox import history, locking, rows, rules
 from editor.inbox.models import Request
@@ -28,6 +29,8 @@ def answer_request(actor: Actor, request_id: UUID, given: JsonObject) -> Request
         consequence = "Your answer was not recorded, and the request stays open."
         require_unblocked(run.workspace_id, str(run.rollout_id), vars(run)["config_revision"], consequence)
     _record(run, request, answer)
+    facts = {"decision": answer["decision"], "kind": request.kind, "run": str(run.id), "node": request.node}
+    record(actor, "request.answered", request.id, **facts)
     return request
 
 

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 
 from editor.accounts.actors import Actor
+from editor.audit.log import record
 from editor.connections.catalogue import known_tools
 from editor.deployments.models import Deployment
 from editor.deployments.services import managed_deployment
@@ -78,4 +79,5 @@ class _Mover:
         append_events(run.id.hex, [event])
         row.update(version=deployment.version_id, rollout=deployment.rollout_id)
         Snapshot.objects.filter(run=run).delete()
+        record(self._actor, "run.moved", run.id, deployment=deployment.name, version=deployment.version.number)
         return None

@@ -1,3 +1,4 @@
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated
 from uuid import UUID, uuid4
@@ -6,6 +7,7 @@ from django.http import HttpResponseBase, StreamingHttpResponse
 from ninja import Header, Query, Router, Status
 
 from editor.accounts.authentication import ApiRequest
+from editor.accounts.standing import Standing
 from editor.database import in_database
 from editor.paging import PAGE_SIZE, Page
 from editor.problems import not_found
@@ -47,13 +49,20 @@ async def start_run(request: ApiRequest, name: str, body: StartIn, wait: Wait = 
     """A repeated `Idempotency-Key` header gives the first run, with status 200."""
     run_id, key = uuid4(), request.META.get("HTTP_IDEMPOTENCY_KEY")
     start = partial(write, starting.start_deployed, request.actor, name, run_id, body, key)
-    run = await at_rest(request.actor, run_id, wait, start)
+    run = await _awaited(request, run_id, wait, start)
     return Status(201 if run.id == run_id else 200, run)
 
 
 @router.get("/runs/{run_id}", response=RunOut)
 async def get_run(request: ApiRequest, run_id: UUID, wait: Wait = 0) -> RunOut:
-    return await at_rest(request.actor, run_id, wait, partial(in_database, lookups.find_run, request.actor, run_id))
+    return await _awaited(request, run_id, wait, partial(in_database, lookups.find_run, request.actor, run_id))
+
+
+async def _awaited(request: ApiRequest, run_id: UUID, wait: float, first: Callable[[], Awaitable[RunOut]]) -> RunOut:
+    standing = Standing.of(request, request.actor)
+    run = await at_rest(request.actor, run_id, wait, first)
+    await standing.require_access()
+    return run
 
 
 @router.delete("/runs/{run_id}", response={204: None})
@@ -95,7 +104,8 @@ async def list_events(
     if not await in_database(lookups.can_see, request.actor, run_id):
         raise not_found("run", run_id)
     if EVENT_STREAM in request.headers.get("Accept", ""):
-        stream = as_event_stream(follow(run_id, max(after, last_event_id)))
+        frames = follow(run_id, max(after, last_event_id))
+        stream = as_event_stream(Standing.of(request, request.actor).while_unchanged(frames))
         return StreamingHttpResponse(stream, content_type=EVENT_STREAM, headers=_UNBUFFERED)
     events = await in_database(read_events, run_id.hex, max(after, cursor), limit + 1)
     following = str(events[limit - 1]["seq"]) if len(events) > limit else None

@@ -56,7 +56,7 @@ def put_trigger(request: ApiRequest, name: str, trigger: Path[Slug], body: Trigg
 
 @router.delete(ONE, response={204: None})
 def delete_trigger(request: ApiRequest, name: str, trigger: str) -> None:
-    services.managed_trigger(request.actor, name, trigger).delete()
+    services.delete_trigger(request.actor, name, trigger)
 
 
 @router.post(f"{ONE}/rotate", response=TriggerOut)

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils.timezone import now
 
 from editor.accounts.actors import Actor
+from editor.audit.log import record
 from editor.deployments.models import Deployment
 from editor.deployments.services import find_deployment, managed_deployment
 from editor.problems import Refusal, not_found
@@ -63,6 +64,8 @@ def set_trigger(actor: Actor, deployment_name: str, name: str, wanted: Settings)
     trigger.stored_settings = wanted.model_dump(by_alias=True, exclude={"signing_secret"})
     trigger.set_by_id = actor.user_id
     _save(trigger)
+    facts = {"type": wanted.type, "enabled": wanted.enabled, "public": wanted.is_public}
+    record(actor, "trigger.changed" if before else "trigger.created", f"{deployment_name}/{name}", **facts)
     return _named(actor, deployment, name)
 
 
@@ -110,10 +113,18 @@ def _save(trigger: Trigger) -> None:
         raise Refusal(409, "mailbox-taken", detail) from None
 
 
+@transaction.atomic
 def rotate_trigger(actor: Actor, deployment: str, name: str) -> Trigger:
     trigger = managed_trigger(actor, deployment, name)
     renew_key(trigger)
     if isinstance(trigger.settings, Mail) and trigger.mailbox and not trigger.settings.mailbox:
         trigger.mailbox = _made_up_mailbox(trigger)
     trigger.save(update_fields=["key", "key_digest", "mailbox", "updated_at"])
+    record(actor, "trigger.rotated", f"{deployment}/{name}")
     return trigger
+
+
+@transaction.atomic
+def delete_trigger(actor: Actor, deployment: str, name: str) -> None:
+    managed_trigger(actor, deployment, name).delete()
+    record(actor, "trigger.deleted", f"{deployment}/{name}")

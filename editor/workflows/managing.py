@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
+from editor.audit.log import record
 from editor.problems import Refusal
 from editor.workflows.lookups import find_workflow, live_workflows
 from editor.workflows.models import Version, Workflow
@@ -20,6 +21,8 @@ def change_workflow(actor: Actor, name: str, change: WorkflowIn) -> Workflow:
     actor.require(Role.EDITOR)
     workflow = find_workflow(actor, name, lock=True)
     if change.archived is not None:
+        if change.archived != workflow.archived:
+            record(actor, "workflow.archived" if change.archived else "workflow.unarchived", name)
         _set_archived(workflow, change.archived)
     if change.name not in (None, name):
         fix = "Change only its title, or duplicate it, rename the copy and call that."
@@ -27,13 +30,16 @@ def change_workflow(actor: Actor, name: str, change: WorkflowIn) -> Workflow:
     document = workflow.document | change.model_dump(include={"name", "title"}, exclude_none=True)
     if document != workflow.document:
         store(workflow, document)
+        record(actor, "workflow.renamed", name, **change.model_dump(include={"name", "title"}, exclude_none=True))
     return workflow
 
 
+@transaction.atomic
 def duplicate_workflow(actor: Actor, name: str) -> Workflow:
     actor.require(Role.EDITOR)
     original = find_workflow(actor, name)
     names = {"name": free_name(actor.workspace_id, name), "title": f"{original.title} (copy)"}
+    record(actor, "workflow.created", names["name"], copyOf=name)
     return add_workflow(actor.workspace_id, original.document | names)
 
 
@@ -44,6 +50,7 @@ def delete_workflow(actor: Actor, name: str) -> None:
     _refuse_if_deployed(workflow)
     workflow.deleted_at = timezone.now()
     workflow.save(update_fields=["deleted_at"])
+    record(actor, "workflow.deleted", name)
     announce(workflow)
 
 

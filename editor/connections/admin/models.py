@@ -9,6 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from editor.admin.site import site
+from editor.audit.log import record
 from editor.connections.admin.entries import EntryAdmin
 from editor.connections.forms.models import ModelRoleForm, ProviderForm, provider_form
 from editor.connections.modelling.setup import GENERAL
@@ -114,6 +115,7 @@ class ProviderAdmin(TestedAdmin):
             role = ModelRole(workspace_id=obj.workspace_id, name=GENERAL)
             role.entry = ModelConfig(provider=obj.name, config=form.cleaned_data["general_model"])
             role.save()
+            record(request.actor, "model-role.created", GENERAL)
 
 
 def _is_asked_first(place: str, schema: dict[str, Any]) -> bool:

@@ -5,12 +5,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 
 from editor.admin.site import site
+from editor.audit.log import record
 from editor.connections.calling import call_by_hand
 from editor.connections.catalogue import catalogue_of, matching
 from editor.connections.forms.calls import CallForm, arguments_of, starting_arguments
@@ -111,7 +113,9 @@ def _save(request: Any, row: Toolset, changes: Changes) -> None:
         messages.info(request, "Nothing had changed.")
         return
     said = f"Changed the rules of {len(changes)} tool{pluralize(len(changes))}."
-    site.get_model_admin(Toolset).log_change(request, change_rules(row.workspace_id, row.name, changes), said)
+    with transaction.atomic():
+        site.get_model_admin(Toolset).log_change(request, change_rules(row.workspace_id, row.name, changes), said)
+        record(request.actor, "toolset.rules-changed", row.name, tools=dict(changes))
     messages.success(request, f"{said} They apply at once, also to runs under way.")
 
 

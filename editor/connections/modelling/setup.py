@@ -8,8 +8,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from editor.accounts.actors import Actor
-from editor.accounts.models import User, Workspace
+from editor.accounts.models import Workspace
 from editor.accounts.roles import Role
+from editor.accounts.services import is_operator
 from editor.connections.health import record_health
 from editor.connections.safeguards import require_no_operator
 from editor.connections.services import apply_config, model_roles, provider_names
@@ -39,7 +40,7 @@ def connect_model(actor: Actor, kind: str, settings: JsonObject, model: str) -> 
         with transaction.atomic():
             Workspace.objects.select_for_update().get(pk=actor.workspace_id)
             _require_first(actor, name)
-            apply_config(actor.workspace_id, config)
+            apply_config(actor.workspace_id, config, actor)
             record_health(actor.workspace_id, "providers", name)
             record_health(actor.workspace_id, "models", GENERAL)
     return found
@@ -58,7 +59,7 @@ def _proposed(actor: Actor, kind: str, settings: JsonObject, model: str | None) 
     roles = {} if model is None else {GENERAL: {"provider": name, "config": {"model": model}}}
     try:
         config = Config.model_validate({"providers": {name: {"type": kind, "config": settings}}, "models": roles})
-        if not User.objects.filter(pk=actor.user_id, is_superuser=True).exists():
+        if not is_operator(actor):
             for entry in (*config.providers.values(), *config.models.values()):
                 require_no_operator(entry, None)
     except pydantic.ValidationError as error:

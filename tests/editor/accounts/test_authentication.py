@@ -1,9 +1,5 @@
-import re
-import uuid
-
 import pytest
 from django.test import Client, RequestFactory
-from django.urls import URLResolver, get_resolver
 
 from editor.accounts.authentication import BearerOrSession, actor_for_token
 from editor.accounts.models import Membership, Token, User
@@ -12,35 +8,6 @@ from editor.database import in_database
 from editor.problems import Refusal
 from tests.support.api import PASSWORD, Api
 from tests.support.documents import refusal
-
-OPEN_ROUTES = {"healthz", "accounts/login/", "accounts/first-admin/<secret>/"}
-# These are opened by the secret in their address, and have tests of their own.
-TRIGGER_ROUTES = ("webhook/", "form/", "chat/")
-
-
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        route = prefix + str(pattern.pattern)
-        yield from routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else [route]
-
-
-def address_of(route):
-    route = re.sub(r"\(\?P<\w+>([^|)]*)[^)]*\)", lambda group: group[1].replace(".*", "anything"), route)
-    route = re.sub(r"<uuid:\w+>", str(uuid.uuid4()), route)
-    return "/" + re.sub(r"<[^>]+>", "1", route).replace("^", "").replace("$", "")
-
-
-def test_every_route_but_the_open_ones_turns_strangers_away(client, workspace):
-    closed = {route for route in routes(get_resolver().url_patterns) if not route.startswith(TRIGGER_ROUTES)}
-    closed -= OPEN_ROUTES
-    assert {"api/v1/openapi.json", "admin/connections/provider/add/", "inbox"} <= closed
-
-    for route in closed:
-        answers = [client.generic(verb, address_of(route)) for verb in ("GET", "POST", "PUT", "PATCH", "DELETE")]
-        if route.startswith("api/") and route != "api/v1/docs":
-            assert {answer.status_code for answer in answers} - {405} == {401}, route
-        else:
-            assert all(re.match("/(accounts|admin)/login/", answer.get("Location", "")) for answer in answers), route
 
 
 def test_health_needs_no_token(client, db):

@@ -152,16 +152,6 @@ def test_a_token_stops_when_it_expires_or_is_revoked_and_is_never_stored(api, ap
     assert refusal(expiring.get("/me")) == refusal(Api(revoked["token"]).get("/me")) == (401, "invalid-token")
 
 
-def test_an_admin_makes_a_group_whose_name_is_nobodys(operator):
-    member = Membership.objects.get().pk
-
-    def add(name):
-        return operator.post("/admin/accounts/group/add/", {"name": name, "role": "approver", "members": [member]})
-
-    assert [add(name).status_code for name in ("finance", "finance", "editor", "operator")] == [302, 200, 200, 200]
-    assert [group.name for group in Membership.objects.get().groups.all()] == ["finance"]
-
-
 def test_a_token_that_only_runs_sees_how_its_callback_fares(api):
     caller = narrowed(api, "run")
     run = caller.post("/deployments/live/runs", {"callbackUrl": "http://127.0.0.1/ended"}).json()
