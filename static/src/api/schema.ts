@@ -1690,6 +1690,239 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/workspaces": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Workspaces
+     * @description Those that the caller is a member of. A token sees only its own.
+     */
+    get: operations["editor_members_api_list_workspaces"];
+    put?: never;
+    /**
+     * Create Workspace
+     * @description For operators. The caller becomes its admin.
+     */
+    post: operations["editor_members_api_create_workspace"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workspace": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Rename Workspace */
+    patch: operations["editor_members_api_rename_workspace"];
+    trace?: never;
+  };
+  "/api/v1/workspace/tokens": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Member Tokens
+     * @description Every member's, latest first.
+     */
+    get: operations["editor_members_api_list_member_tokens"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/workspace/tokens/{token_id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Revoke Member Token */
+    delete: operations["editor_members_api_revoke_member_token"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/members": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Members */
+    get: operations["editor_members_api_list_members"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/members/{username}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /**
+     * Remove Member
+     * @description Deletes their tokens too. Anyone may remove themselves, except the last admin.
+     */
+    delete: operations["editor_members_api_remove_member"];
+    options?: never;
+    head?: never;
+    /** Change Member */
+    patch: operations["editor_members_api_change_member"];
+    trace?: never;
+  };
+  "/api/v1/groups": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List Groups */
+    get: operations["editor_members_api_list_groups"];
+    put?: never;
+    /** Create Group */
+    post: operations["editor_members_api_create_group"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/groups/{group}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Delete Group */
+    delete: operations["editor_members_api_delete_group"];
+    options?: never;
+    head?: never;
+    /** Change Group */
+    patch: operations["editor_members_api_change_group"];
+    trace?: never;
+  };
+  "/api/v1/invitations": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Invitations
+     * @description The unused ones, latest first.
+     */
+    get: operations["editor_members_api_list_invitations"];
+    put?: never;
+    /**
+     * Create Invitation
+     * @description Replaces an earlier one for the same address. The link is mailed if there is an address and mail is set up.
+     */
+    post: operations["editor_members_api_create_invitation"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/invitations/{invitation_id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Revoke Invitation */
+    delete: operations["editor_members_api_revoke_invitation"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/users": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Users
+     * @description For operators: every account on the server.
+     */
+    get: operations["editor_members_api_list_users"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/users/{username}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /**
+     * Change User
+     * @description For operators.
+     */
+    patch: operations["editor_members_api_change_user"];
+    trace?: never;
+  };
   "/api/v1/search": {
     parameters: {
       query?: never;
@@ -1702,6 +1935,63 @@ export interface paths {
      * @description Workflows, playbooks and tools, best first. Archived ones are left out.
      */
     get: operations["editor_search_api_search"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/audit": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Audit Entries
+     * @description Changes, deployments and decisions, latest first.
+     */
+    get: operations["editor_audit_api_list_audit_entries"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/audit/export": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Export Audit Entries */
+    get: operations["editor_audit_api_export_audit_entries"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/audit/choices": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List Audit Choices
+     * @description What there is to filter by.
+     */
+    get: operations["editor_audit_api_list_audit_choices"];
     put?: never;
     post?: never;
     delete?: never;
@@ -4518,6 +4808,242 @@ export interface components {
       /** Size */
       size: number;
     };
+    /** Page[WorkspaceOut] */
+    Page_WorkspaceOut_: {
+      /** Items */
+      items: components["schemas"]["WorkspaceOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** WorkspaceOut */
+    WorkspaceOut: {
+      /**
+       * Name
+       * @description Made from its first title. It never changes.
+       */
+      name: string;
+      /** Title */
+      title: string;
+    };
+    /** WorkspaceIn */
+    WorkspaceIn: {
+      /** Title */
+      title: string;
+    };
+    /** MemberTokenOut */
+    MemberTokenOut: {
+      /** Id */
+      id: number;
+      /** Label */
+      label: string;
+      /** Agent */
+      agent: boolean;
+      /** Scopes */
+      scopes: string[];
+      /** Expiresat */
+      expiresAt: string | null;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /** Username */
+      username: string;
+    };
+    /** Page[MemberTokenOut] */
+    Page_MemberTokenOut_: {
+      /** Items */
+      items: components["schemas"]["MemberTokenOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** MemberOut */
+    MemberOut: {
+      /** Username */
+      username: string;
+      /**
+       * Email
+       * @description Null except for admins.
+       */
+      email: string | null;
+      /** @description Their own. A group may raise it. */
+      role: components["schemas"]["Role"];
+      /** Groups */
+      groups: string[];
+      /** Isactive */
+      isActive: boolean;
+      /** Isoperator */
+      isOperator: boolean;
+    };
+    /** Page[MemberOut] */
+    Page_MemberOut_: {
+      /** Items */
+      items: components["schemas"]["MemberOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** MemberIn */
+    MemberIn: {
+      role?: components["schemas"]["Role"] | null;
+      /** Groups */
+      groups?: string[] | null;
+    };
+    /** GroupOut */
+    GroupOut: {
+      /** Name */
+      name: string;
+      role: components["schemas"]["Role"];
+      /** Members */
+      members: string[];
+      /** Grants */
+      grants: string[];
+    };
+    /** Page[GroupOut] */
+    Page_GroupOut_: {
+      /** Items */
+      items: components["schemas"]["GroupOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** GroupIn */
+    GroupIn: {
+      /** @description Its members have at least this role. */
+      role?: components["schemas"]["Role"] | null;
+      /** Members */
+      members?: string[] | null;
+      /**
+       * Grants
+       * @description Such as `tool:shop/refund_order` or `tool:shop/*`.
+       */
+      grants?: string[] | null;
+      /** Name */
+      name: string;
+    };
+    /** GroupChangeIn */
+    GroupChangeIn: {
+      /** @description Its members have at least this role. */
+      role?: components["schemas"]["Role"] | null;
+      /** Members */
+      members?: string[] | null;
+      /**
+       * Grants
+       * @description Such as `tool:shop/refund_order` or `tool:shop/*`.
+       */
+      grants?: string[] | null;
+    };
+    /** InvitationOut */
+    InvitationOut: {
+      /** Id */
+      id: number;
+      /** Email */
+      email: string;
+      role: components["schemas"]["Role"];
+      /** Groups */
+      groups: string[];
+      /** Invitedby */
+      invitedBy: string;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /**
+       * Expiresat
+       * Format: date-time
+       */
+      expiresAt: string;
+    };
+    /** Page[InvitationOut] */
+    Page_InvitationOut_: {
+      /** Items */
+      items: components["schemas"]["InvitationOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** NewInvitationOut */
+    NewInvitationOut: {
+      /** Id */
+      id: number;
+      /** Email */
+      email: string;
+      role: components["schemas"]["Role"];
+      /** Groups */
+      groups: string[];
+      /** Invitedby */
+      invitedBy: string;
+      /**
+       * Createdat
+       * Format: date-time
+       */
+      createdAt: string;
+      /**
+       * Expiresat
+       * Format: date-time
+       */
+      expiresAt: string;
+      /**
+       * Url
+       * @description It cannot be shown again.
+       */
+      url: string;
+      /** Mailed */
+      mailed: boolean;
+      /** Mailerror */
+      mailError: string | null;
+    };
+    /** InvitationIn */
+    InvitationIn: {
+      role: components["schemas"]["Role"];
+      /**
+       * Email
+       * @description Where the link is mailed. It becomes a new account's address.
+       * @default
+       */
+      email?: string;
+      /**
+       * Groups
+       * @default []
+       */
+      groups?: string[];
+      /**
+       * Days
+       * @description How long the link lasts.
+       * @default 7
+       */
+      days?: number;
+    };
+    /** Page[UserOut] */
+    Page_UserOut_: {
+      /** Items */
+      items: components["schemas"]["UserOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** UserOut */
+    UserOut: {
+      /** Username */
+      username: string;
+      /** Email */
+      email: string;
+      /** Isactive */
+      isActive: boolean;
+      /** Isoperator */
+      isOperator: boolean;
+      /** Workspaces */
+      workspaces: string[];
+      /** Lastlogin */
+      lastLogin: string | null;
+    };
+    /** UserIn */
+    UserIn: {
+      /**
+       * Active
+       * @description False stops their sign-ins and tokens in every workspace.
+       */
+      active?: boolean | null;
+      /** Operator */
+      operator?: boolean | null;
+    };
     /** QueryIn */
     QueryIn: {
       /**
@@ -4584,6 +5110,75 @@ export interface components {
        * @enum {string}
        */
       meaning: "off" | "preparing" | "ready" | "failed";
+    };
+    /** AuditSearchIn */
+    AuditSearchIn: {
+      /**
+       * By
+       * @description A username.
+       */
+      by?: string | null;
+      /**
+       * Action
+       * @description An action such as `member.removed`, or a noun such as `member`.
+       */
+      action?: string | null;
+      /**
+       * Target
+       * @description Part of the name of what was changed.
+       */
+      target?: string | null;
+      /** Since */
+      since?: string | null;
+      /** Until */
+      until?: string | null;
+    };
+    /** AuditEntryOut */
+    AuditEntryOut: {
+      /** Id */
+      id: number;
+      /**
+       * At
+       * Format: date-time
+       */
+      at: string;
+      /**
+       * By
+       * @description Empty for a command on the server.
+       */
+      by: string;
+      /**
+       * Via
+       * @enum {string}
+       */
+      via: "browser" | "token" | "agent" | "server";
+      /**
+       * Token
+       * @description The id of the token that was used.
+       */
+      token: number | null;
+      /** Action */
+      action: string;
+      /** Target */
+      target: string;
+      /** Details */
+      details: {
+        [key: string]: unknown;
+      };
+    };
+    /** Page[AuditEntryOut] */
+    Page_AuditEntryOut_: {
+      /** Items */
+      items: components["schemas"]["AuditEntryOut"][];
+      /** Next */
+      next: string | null;
+    };
+    /** AuditChoicesOut */
+    AuditChoicesOut: {
+      /** Actions */
+      actions: string[];
+      /** People */
+      people: string[];
     };
     /** @description An RFC 9457 problem document. Some codes add fields of their own. */
     Refusal: {
@@ -8081,6 +8676,545 @@ export interface operations {
       };
     };
   };
+  editor_members_api_list_workspaces: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_WorkspaceOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_create_workspace: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["WorkspaceIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WorkspaceOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_rename_workspace: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["WorkspaceIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WorkspaceOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_list_member_tokens: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_MemberTokenOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_revoke_member_token: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        token_id: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description No Content */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_list_members: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_MemberOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_remove_member: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        username: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description No Content */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_change_member: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        username: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["MemberIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["MemberOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_list_groups: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_GroupOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_create_group: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["GroupIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["GroupOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_delete_group: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        group: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description No Content */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_change_group: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        group: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["GroupChangeIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["GroupOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_list_invitations: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_InvitationOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_create_invitation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["InvitationIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["NewInvitationOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_revoke_invitation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        invitation_id: number;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description No Content */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_list_users: {
+    parameters: {
+      query?: {
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_UserOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_members_api_change_user: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        username: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["UserIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["UserOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
   editor_search_api_search: {
     parameters: {
       query: {
@@ -8103,6 +9237,114 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["HitsOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_audit_api_list_audit_entries: {
+    parameters: {
+      query?: {
+        /** @description A username. */
+        by?: string | null;
+        /** @description An action such as `member.removed`, or a noun such as `member`. */
+        action?: string | null;
+        /** @description Part of the name of what was changed. */
+        target?: string | null;
+        since?: string | null;
+        until?: string | null;
+        cursor?: string | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["Page_AuditEntryOut_"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_audit_api_export_audit_entries: {
+    parameters: {
+      query?: {
+        /** @description A username. */
+        by?: string | null;
+        /** @description An action such as `member.removed`, or a noun such as `member`. */
+        action?: string | null;
+        /** @description Part of the name of what was changed. */
+        target?: string | null;
+        since?: string | null;
+        until?: string | null;
+        format?: "csv" | "json";
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "text/csv": string;
+          "application/json": Record<string, never>;
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_audit_api_list_audit_choices: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["AuditChoicesOut"];
         };
       };
       /** @description Refused */
