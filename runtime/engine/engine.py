@@ -11,14 +11,12 @@ from runtime.engine.fold import apply
 from runtime.engine.jobs import Errand, Expiry, Job, Lookup
 from runtime.engine.plan import Plan
 from runtime.engine.scheduling import conclusion, next_in_scope
-from runtime.engine.state import ROOT, Event, RunState, Step
+from runtime.engine.state import JOURNAL_FORMAT, ROOT, Event, RunState, Step
 from runtime.errors import CallError
 from runtime.language.data import Json, JsonObject
 from runtime.nodes.base import Finished, Node
 from runtime.ports import ToolInfo
 from runtime.times import moment
-
-JOURNAL_FORMAT = 1
 
 StandIn = Callable[[StepContext, Node], Finished | None]
 Confirm = Callable[[StepContext, JsonObject], list[JsonObject] | None]

@@ -11,6 +11,7 @@ from runtime.engine.store import Past, Store
 from runtime.language.data import Json, JsonObject
 
 Event = JsonObject
+JOURNAL_FORMAT = 1
 ROOT = 1
 """Scopes and steps are named by the seq of the event that opened them, and `run.started` is the first."""
 

@@ -1,14 +1,17 @@
 """Events that open and close scopes: the run itself, bodies and children."""
 
 from runtime.engine.plan import Plan
-from runtime.engine.state import ROOT, Arrival, Event, Meter, RunState, Scope, ScopeResult, Step
+from runtime.engine.state import JOURNAL_FORMAT, ROOT, Arrival, Event, Meter, RunState, Scope, ScopeResult, Step
 from runtime.engine.store import merge_pasts
 from runtime.engine.winding import halt_scope
+from runtime.errors import NewerJournal
 from runtime.language.data import Json
 from runtime.nodes.on_trigger import OnTrigger
 
 
 def run_started(plan: Plan, state: RunState, event: Event) -> None:
+    if event["format"] > JOURNAL_FORMAT:
+        raise NewerJournal(event["format"], JOURNAL_FORMAT)
     state.started_at, state.trigger, state.context = event["at"], event["trigger"], event["context"]
     _begin(plan, state, _workflow_scope(plan, ROOT, None, event["input"]))
 
