@@ -1,16 +1,21 @@
 """Flowyard with its defaults, timed end to end: HTTP with a token, Celery, the journal, and the reply."""
 
 import json
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import aiohttp
 
-from benchmarks.workloads import OneRun, Workload, random_line
-from runtime.building import Flow, expr
-from tests.support.driving import Caller, flow_with_tools
-
-LINES = {"properties": {"lines": {"default": [], "reducer": "append"}}}
+from benchmarks.client import call, new_client
+from benchmarks.flows import forms_of
+from benchmarks.workloads import Bench, Contender, OneRun, Workload
+from tests.support.cluster import Cluster
+from tests.support.driving import Caller
 
 
 def configure(server: Caller) -> None:
@@ -29,57 +34,34 @@ def configure(server: Caller) -> None:
 class Flowyard:
     server: Caller
     http: aiohttp.ClientSession
-    writes: bool
+    slow_url: str
 
-    @property
-    def name(self) -> str:
-        return f"Flowyard {self.server.cluster.mode}, {'writes' if self.writes else 'pure'}"
+    async def prepare(self, workload: Workload) -> dict[str, OneRun]:
+        forms = forms_of(workload, self.slow_url).items()
+        return {form: partial(self._run, self.server.deploy(flow), given) for form, (flow, given) in forms}
 
-    @property
-    def database_url(self) -> str | None:
-        return self.server.cluster.env.get("DATABASE_URL")
+    async def _run(self, deployment: str, given: object) -> object:
+        run = await call(self.http, f"deployments/{deployment}/runs?wait=600", {"input": given})
+        if run["status"] != "waiting":
+            return run["output"] or run
+        (request,) = (await call(self.http, f"inbox?run={run['id']}"))["items"]
+        return partial(self._decide, run["id"], request["id"])
 
-    def prepare(self, workload: Workload) -> OneRun:
-        flow = flow_with_tools(
-            permissions={"tools": [{"tool": "count/add_one"}, {"tool": "count/line"}]}, stateSchema=LINES
-        )
-        given = getattr(self, f"_{workload.shape}")(flow, workload.size)
-        url = f"{self.server.cluster.url}/api/v1/deployments/{self.server.deploy(flow)}/runs?wait=600"
-        headers = {"Authorization": self.server.api.headers["Authorization"], "Content-Type": "application/json"}
-        body = json.dumps({"input": given}).encode()
+    async def _decide(self, run: str, request: str) -> object:
+        await call(self.http, f"inbox/{request}/answer", {"decision": "approve"})
+        return (await call(self.http, f"runs/{run}?wait=600"))["output"]
 
-        async def one_run() -> int:
-            async with self.http.post(url, data=body, headers=headers) as response:
-                run = await response.json()
-            return run.get("output") or run
 
-        return one_run
-
-    def _adding_one(self, to: str) -> tuple[str, dict]:
-        if self.writes:
-            return "tool-call", {"tool": "count/add_one", "arguments": {"n": expr(to)}}
-        return "set", {"n": expr(f"{to} + 1")}
-
-    def _chain(self, flow: Flow, size: int) -> object:
-        for number in range(size):
-            kind, given = self._adding_one(f"nodes.s{number - 1}.output.n" if number else "input")
-            (flow.then if number else flow.add)(f"s{number}", kind, input=given)
-        flow.then("z", "end", input=expr(f"nodes.s{size - 1}.output.n"))
-        return 0
-
-    def _loop(self, flow: Flow, size: int) -> object:
-        """A `set` node cannot make random text, so the pure form is sent its lines as input."""
-        if self.writes:
-            call = {"tool": "count/line", "arguments": {"n": expr("iteration")}}
-            body = Flow().add("append", "tool-call", input=call, write={"lines": expr("output.text")})
-        else:
-            body = Flow().add("append", "set", input=expr("input[iteration]"), write={"lines": expr("output")})
-        flow.add("again", "loop", while_=expr(f"state.lines | length < {size}"), body=body)
-        flow.then("z", "end", input=expr("state.lines | length"))
-        return None if self.writes else [random_line() for _ in range(size)]
-
-    def _map(self, flow: Flow, size: int) -> object:
-        kind, given = self._adding_one("item")
-        body = Flow().add("one", kind, input=given).then("result", "end", input=expr("nodes.one.output.n"))
-        flow.add("each", "map", items=expr("input"), body=body).then("z", "end", input=expr("nodes.each.output | last"))
-        return list(range(size))
+@asynccontextmanager
+async def started(bench: Bench, mode: str) -> AsyncIterator[Contender]:
+    environment = {"OPENAI_BASE_URL": bench.slow_url, "OPENAI_MODEL": "slow", "FLOWYARD_ALLOWED_NETWORKS": "127.0.0.1"}
+    with tempfile.TemporaryDirectory() as folder, Cluster(mode, folder, environment) as cluster:
+        configure(server := Caller(cluster))
+        cluster.kill()
+        began = time.perf_counter()
+        cluster.start()
+        seconds, pids = time.perf_counter() - began, [process.pid for process in cluster.processes.values()]
+        headers = {"Authorization": server.api.headers["Authorization"]}
+        async with new_client(base_url=f"{cluster.url}/api/v1/", headers=headers) as http:
+            prepare = Flowyard(server, http, bench.slow_url).prepare
+            yield Contender(f"Flowyard {mode}", prepare, cluster.env.get("DATABASE_URL"), pids, seconds)

@@ -1,20 +1,18 @@
-"""What is timed, and how."""
+"""What is timed, and what a contender must offer."""
 
-import asyncio
 import os
-import statistics
-import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Protocol
-
-import psycopg
+from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Workload:
     shape: str
-    """`chain`: steps in a row, each adding one. `loop`: passes that append 200 B. `map`: one step for each item."""
+    """
+    `chain`: steps in a row, each adding one. `loop`: passes that append 200 B. `map`: one step for each item.
+    `calls`: calls in a row to a server that takes a second. `decision`: a wait for a person, and one step after it.
+    """
     size: int
     runs: int
     at_once: int = 1
@@ -28,53 +26,32 @@ WORKLOADS = {
     "loop 10000": Workload("loop", 10_000, runs=3),
     "map 1000": Workload("map", 1000, runs=5),
     "map 10000": Workload("map", 10_000, runs=3),
+    "slow calls": Workload("calls", 3, runs=200, at_once=200),
+    "decision": Workload("decision", 1, runs=40),
 }
 
-OneRun = Callable[[], Awaitable[int]]
+OneRun = Callable[[], Awaitable[Any]]
+"""Gives the workload's size. A run that waits gives the function that decides, and only that is timed."""
 
 
-class Contender(Protocol):
+@dataclass(frozen=True)
+class Bench:
+    """What every contender is lent."""
+
+    database_url: str
+    slow_url: str
+
+
+@dataclass(frozen=True)
+class Contender:
     name: str
+    prepare: Callable[[Workload], Awaitable[dict[str, OneRun]]]
+    """The forms in which it does a workload, by what they add to its name."""
     database_url: str | None
-
-    def prepare(self, workload: Workload) -> OneRun:
-        """Every run must give the workload's size."""
+    pids: list[int] = field(default_factory=lambda: [os.getpid()])
+    seconds_to_ready: float | None = None
 
 
 def random_line() -> str:
     """200 B that compression can at best halve."""
     return os.urandom(100).hex()
-
-
-def _database_counters(url: str | None) -> tuple[int, int, int]:
-    if url is None:
-        return (0, 0, 0)
-    query = """
-        SELECT pg_snapshot_xmax(pg_current_snapshot())::text::bigint,
-               (pg_current_wal_lsn() - '0/0')::bigint, pg_database_size(current_database())
-    """
-    with psycopg.connect(url) as connection:
-        return connection.execute(query).fetchone()
-
-
-async def measure(contender: Contender, workload: Workload) -> dict[str, float]:
-    one_run, room = contender.prepare(workload), asyncio.Semaphore(workload.at_once)
-
-    async def timed() -> float:
-        async with room:
-            began = time.perf_counter()
-            result = await one_run()
-            assert result == workload.size, f"{contender.name} gave {result!r}"
-            return time.perf_counter() - began
-
-    await asyncio.gather(*(timed() for _ in range(max(1, workload.runs // 10))))
-    before, began = _database_counters(contender.database_url), time.perf_counter()
-    seconds = await asyncio.gather(*(timed() for _ in range(workload.runs)))
-    figures = {"median ms": statistics.median(seconds) * 1000, "runs/s": workload.runs / (time.perf_counter() - began)}
-    if contender.database_url:
-        used = [
-            (now - then) / workload.runs
-            for now, then in zip(_database_counters(contender.database_url), before, strict=True)
-        ]
-        figures |= {"transactions": used[0], "WAL kB": used[1] / 1000, "stored kB": used[2] / 1000}
-    return figures

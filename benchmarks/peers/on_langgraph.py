@@ -3,20 +3,22 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from itertools import chain, pairwise
 from typing import Annotated, TypedDict
 from uuid import uuid4
 
+from aiohttp import ClientSession
 from langgraph.channels.delta import DeltaChannel
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.graph import END, START, StateGraph
-from langgraph.types import Send
+from langgraph.types import Command, Send, interrupt
 from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool
 
-from benchmarks.workloads import OneRun, Workload, random_line
+from benchmarks.client import call, new_client
+from benchmarks.workloads import Bench, Contender, OneRun, Workload, random_line
 
 os.environ["LANGSMITH_TRACING"] = "false"
 
@@ -43,7 +45,11 @@ async def take_last(state: State) -> dict:
     return {"total": max(state["gathered"])}
 
 
-def graph_of(shape: str, size: int) -> StateGraph:
+async def ask(state: State) -> dict:
+    return {"total": interrupt("Go?")}
+
+
+def graph_of(shape: str, size: int, slow_server: ClientSession) -> StateGraph:
     graph = StateGraph(State)
 
     async def go_on(state: State) -> str:
@@ -52,35 +58,36 @@ def graph_of(shape: str, size: int) -> StateGraph:
     async def fan_out(state: State) -> list[Send]:
         return [Send("item", item) for item in range(size)]
 
+    async def add_one_slowly(state: State) -> dict:
+        return {"total": (await call(slow_server, f"/?n={state['total']}"))["n"]}
+
+    if shape == "decision":
+        return graph.add_sequence([ask, add_one]).add_edge(START, "ask")
     if shape == "loop":
         return graph.add_node("pass", add_line).add_edge(START, "pass").add_conditional_edges("pass", go_on)
     if shape == "map":
         graph.add_node("item", one_item).add_node("last", take_last).add_edge("item", "last")
         return graph.add_conditional_edges(START, fan_out)
     for before, name in pairwise([START, *map(str, range(size))]):
-        graph.add_node(name, add_one).add_edge(before, name)
+        graph.add_node(name, add_one_slowly if shape == "calls" else add_one).add_edge(before, name)
     return graph
 
 
-@dataclass
-class LangGraph:
-    database_url: str
-    saver: AsyncPostgresSaver
-    name: str = f"LangGraph {version('langgraph')}"
+async def prepare(saver: AsyncPostgresSaver, slow_server: ClientSession, workload: Workload) -> dict[str, OneRun]:
+    compiled = graph_of(workload.shape, workload.size, slow_server).compile(saver)
 
-    def prepare(self, workload: Workload) -> OneRun:
-        compiled = graph_of(workload.shape, workload.size).compile(self.saver)
+    async def invoke(given: object, thread: str) -> int | OneRun:
+        config = {"configurable": {"thread_id": thread}, "recursion_limit": workload.size + 10}
+        state = await compiled.ainvoke(given, config, durability="sync")
+        return partial(invoke, Command(resume=0), thread) if "__interrupt__" in state else state["total"]
 
-        async def one_run() -> int:
-            config = {"configurable": {"thread_id": uuid4().hex}, "recursion_limit": workload.size + 10}
-            return (await compiled.ainvoke({"total": 0}, config, durability="sync"))["total"]
-
-        return one_run
+    return {"": lambda: invoke({"total": 0}, uuid4().hex)}
 
 
 @asynccontextmanager
-async def langgraph_on(database_url: str) -> AsyncIterator[LangGraph]:
+async def started(bench: Bench) -> AsyncIterator[Contender]:
     settings = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
-    async with AsyncConnectionPool(database_url, max_size=20, kwargs=settings, open=False) as pool:
+    pool = AsyncConnectionPool(bench.database_url, max_size=20, kwargs=settings, open=False)
+    async with pool, new_client(base_url=bench.slow_url) as http:
         await (saver := AsyncPostgresSaver(pool)).setup()
-        yield LangGraph(database_url, saver)
+        yield Contender(f"LangGraph {version('langgraph')}", partial(prepare, saver, http), bench.database_url)
