@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from runtime.engine.plan import Plan
@@ -11,6 +11,7 @@ from runtime.language.document import Workflow
 from runtime.language.loader import read_document, to_workflow
 from runtime.language.problems import InvalidWorkflow, Problem
 from runtime.language.yaml_text import Parsed
+from runtime.playbooks.outline import is_playbook, not_a_workflow
 from runtime.ports import ToolInfo
 
 SIBLING_ENDINGS = (".yaml", ".yml", ".json", "/flow.yaml")
@@ -23,6 +24,13 @@ class Source:
     """None if the text could not be read."""
     workflow: Workflow | None = None
     problems: list[Problem] = field(default_factory=list)
+
+    def require_workflow(self, refused: str) -> "Source":
+        """Gains a problem if it is a playbook."""
+        if self.parsed and is_playbook(self.parsed.data):
+            problem = not_a_workflow(str(self.parsed.data.get("name")), refused)
+            self.problems.append(replace(problem, line=self.parsed.line_of(problem.path)))
+        return self
 
 
 def read_source(path: Path) -> Source:
@@ -59,7 +67,7 @@ class Family:
         for caller in callers:
             for name in sorted(caller.workflow.child_names() if caller.workflow else ()):
                 if name not in family.workflows.keys() | family.children and (path := find_sibling(caller.path, name)):
-                    family.children[name] = read_source(path)
+                    family.children[name] = read_source(path).require_workflow("called by a workflow")
                     callers.append(family.children[name])
         return family
 

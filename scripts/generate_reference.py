@@ -1,4 +1,4 @@
-"""Writes the workflow JSON Schema, and the parts of the reference pages between `generated` comments."""
+"""Writes the JSON Schemas, and the parts of the reference pages between `generated` comments."""
 
 import json
 import re
@@ -19,6 +19,7 @@ from runtime.language.problems import InvalidWorkflow, Problem
 from runtime.language.yaml_text import parse_yaml
 from runtime.nodes import NODE_TYPES
 from runtime.nodes.base import Node
+from runtime.playbooks.document import Playbook
 
 DOCS = Path(__file__).parent.parent / "docs"
 REGION = re.compile(r"(<!-- generated: (\w+) ?([\w-]*) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -97,11 +98,15 @@ def filled(region: re.Match[str]) -> str:
     return region[1] + "\n\n".join(filter(None, SECTIONS[region[2]](region[3]))) + "\n" + region[4]
 
 
+def schema(model: type[BaseModel]) -> str:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return json.dumps(dialect | model.model_json_schema(), indent=1) + "\n"
+
+
 def generated() -> dict[Path, str]:
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **Workflow.model_json_schema()}
     pages = (DOCS / f"{name}.md" for name in ("nodes", "problems", "expressions"))
     texts = {page: REGION.sub(filled, page.read_text("utf-8")) for page in pages}
-    return texts | {DOCS / "workflow.schema.json": json.dumps(schema, indent=1) + "\n"}
+    return texts | {DOCS / f"{model.__name__.lower()}.schema.json": schema(model) for model in (Workflow, Playbook)}
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def test_every_recipe_has_tests_and_passes_them():
     recipes = {file.name.removesuffix(".test.yaml") for file in find_test_files([ROOT / "examples"])}
 
     assert run_tests([ROOT / "examples"], None, None, as_json=False) == 0
-    assert recipes == shipped_recipes().keys()
+    assert recipes == {name for name, recipe in shipped_recipes().items() if "nodes" in recipe}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from editor.accounts.actors import Actor
 from editor.connections.catalogue import known_tools
 from editor.workflows.checking import invalid_workflow
 from editor.workflows.children import Children
-from editor.workflows.lookups import find_workflow
+from editor.workflows.lookups import find_workflow, require_workflow
 from editor.workflows.services import active_pins
 from runtime.checker import Catalogue, outline_of
 from runtime.checker.flow import Flow
@@ -20,7 +20,7 @@ from runtime.language.problems import InvalidWorkflow
 class Reading:
     def __init__(self, actor: Actor, name: str) -> None:
         self.actor = actor
-        self.workflow = find_workflow(actor, name)
+        self.workflow = require_workflow(find_workflow(actor, name), "run or tested")
         try:
             self.document = readable(self.workflow.document)
         except InvalidWorkflow as refusal:

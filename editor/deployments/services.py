@@ -17,7 +17,7 @@ from editor.deployments.validation import refusal_for, shortages
 from editor.problems import Refusal, not_found
 from editor.runs import admission
 from editor.versions.publishing import find_version
-from editor.workflows.lookups import find_workflow
+from editor.workflows.lookups import find_workflow, require_workflow
 from editor.workflows.models import Workflow
 
 BULKY = ("version__document", "version__children", "version__tools", "version__workflow__document")
@@ -52,7 +52,7 @@ def review_target(actor: Actor, target: TargetIn) -> Review:
 def _in_use(actor: Actor, name: str, *, lock: bool = False) -> Workflow:
     if (workflow := find_workflow(actor, name, lock=lock)).archived:
         raise Refusal(409, "archived", f'The workflow "{name}" is archived. Restore it to deploy it.')
-    return workflow
+    return require_workflow(workflow, "deployed")
 
 
 def deploy(actor: Actor, name: str, target: DeploymentIn) -> Deployment:

@@ -27,7 +27,9 @@ def visible_runs(actor: Actor) -> QuerySet[Run]:
 def named_runs(runs: QuerySet[Run], *also: str) -> QuerySet[Run]:
     """With what `show_run` needs, and without the big columns."""
     names = {"workflow_name": F("workflow__name"), "number": F("version__number"), "deployed_as": F("deployment__name")}
-    return runs.only("status", "summary", "forked_from", "created_at", "ended_at", *also).annotate(**names)
+    return runs.only("status", "summary", "forked_from", "created_at", "ended_at", *also).annotate(
+        **names, kind=F("workflow__kind")
+    )
 
 
 def deployment_id(actor: Actor, name: str) -> int:

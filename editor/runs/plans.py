@@ -4,10 +4,12 @@ import json
 from functools import lru_cache
 
 from editor.runs.storage.codec import as_json
+from editor.workflows.lookups import require_workflow
 from editor.workflows.models import Version
 from runtime.engine.plan import Plan
 from runtime.language.data import JsonObject
 from runtime.language.loader import to_workflow
+from runtime.playbooks.outline import is_playbook
 
 
 def plan_for(version_id: int, version_hash: str, pins: JsonObject) -> Plan:
@@ -18,5 +20,7 @@ def plan_for(version_id: int, version_hash: str, pins: JsonObject) -> Plan:
 def _compiled(version_id: int, version_hash: str, pins: str) -> Plan:
     """The hash is part of the key only so that a restored database cannot meet another version's plan."""
     version = Version.objects.get(id=version_id)
+    if is_playbook(version.document):
+        require_workflow(version.workflow, "signalled, forked, replayed or rewound")
     children = {name: to_workflow(document) for name, document in version.children.items()}
     return Plan(to_workflow(version.document | {"pins": json.loads(pins)}), children)

@@ -9,6 +9,7 @@ from editor.accounts.roles import Role
 from editor.deployments.access import require_caller, require_manager
 from editor.deployments.validation import require_unblocked
 from editor.inbox.rows import announce
+from editor.playbooks import journal as walk_journal
 from editor.problems import Refusal, not_found
 from editor.runs import mailbox
 from editor.runs.lookups import can_see, find_run
@@ -37,7 +38,9 @@ def send_signal(actor: Actor, run_id: UUID, name: str, payload: Json, signal_id:
 @transaction.atomic
 def cancel_run(actor: Actor, run_id: UUID) -> RunOut:
     run = _live_run(actor, run_id)
-    if not run.cancel_requested:
+    if Run.objects.filter(id=run_id, workflow__kind="playbook").exists():
+        walk_journal.cancel(run)
+    elif not run.cancel_requested:
         mailbox.post(run, stop_mail())
     return find_run(actor, run_id)
 

@@ -6,6 +6,7 @@ from ninja import Query
 from pydantic import ConfigDict, Field, HttpUrl
 
 from editor.shapes import In, Out
+from editor.workflows.shapes import Kind
 from runtime.engine.journal import Status
 
 Wait = Annotated[float, Query(0, ge=0, description="Seconds to wait, at most 600, for the run to end or to wait.")]
@@ -44,6 +45,7 @@ class RunSummaryOut(Out):
     outcome: str | None
     error: ErrorOut | None
     usage: UsageOut
+    kind: Kind = Field("workflow", description="A run of a playbook is a walk.")
     workflow: str
     version: int | None
     deployment: str | None

@@ -10,7 +10,7 @@ from editor.accounts.roles import Role
 from editor.problems import Refusal, not_found
 from editor.testing.models import StoredCase
 from editor.workflows.checking import invalid_workflow
-from editor.workflows.lookups import find_workflow
+from editor.workflows.lookups import find_workflow, require_workflow
 from editor.workflows.models import Workflow
 from editor.workflows.patching import within_limits
 from runtime.language.data import Json, JsonObject
@@ -26,7 +26,7 @@ MOST_CASES = 200
 def import_cases(actor: Actor, name: str, source: str) -> list[StoredCase]:
     """Each replaces the case of its name."""
     actor.require(Role.EDITOR)
-    workflow, cases = find_workflow(actor, name, lock=True), _read(source)
+    workflow, cases = require_workflow(find_workflow(actor, name, lock=True), "tested"), _read(source)
     if twice := [name for name, count in Counter(case["name"] for case in cases).items() if count > 1]:
         raise Refusal(422, "invalid-test", f'Two cases are named "{twice[0]}". Give each a name of its own.')
     return [store_case(workflow, case) for case in cases]

@@ -14,9 +14,10 @@ from runtime.language.problems import Path
 from runtime.language.values import form_of
 from runtime.language.yaml_text import dump_yaml
 from runtime.nodes import NODE_TYPES
+from runtime.playbooks.outline import is_playbook, links_of, steps_of
 
 Change = Literal["added", "removed", "changed"]
-_GRAPH = ("nodes", "connections")
+_GRAPH = ("nodes", "connections", "steps")
 
 
 class FieldChange(Out):
@@ -90,6 +91,8 @@ def _has_fields(value: Json) -> bool:
 
 def _nodes(document: JsonObject) -> dict[str, JsonObject]:
     """Each without its body's nodes and connections, which are compared for themselves."""
+    if is_playbook(document):
+        return {step["id"]: step for _, step in steps_of(document)}
     found = dict(nodes_of(document))
     nodes = {}
     for path, node in found.items():
@@ -100,6 +103,8 @@ def _nodes(document: JsonObject) -> dict[str, JsonObject]:
 
 
 def _connections(document: JsonObject) -> dict[tuple[str, str | None, str], None]:
+    if is_playbook(document):
+        return dict.fromkeys((link.source, link.route, link.target) for link in links_of(document))
     nodes = {str(node.get("id")): node for _, node in nodes_of(document)}
     graphs = [document, *(node["body"] for node in nodes.values() if isinstance(node.get("body"), dict))]
     lists = (graph["connections"] for graph in graphs if isinstance(graph.get("connections"), list))

@@ -13,8 +13,8 @@ from editor.testing.running import run_cases
 from editor.versions.contracts import contract_of
 from editor.versions.grants import grants_of, tool_permissions
 from editor.workflows import outline
-from editor.workflows.checking import runnable_children
-from editor.workflows.lookups import find_workflow, published_versions
+from editor.workflows.checking import draft_problems, require_no_errors, runnable_children
+from editor.workflows.lookups import find_workflow, published_versions, require_workflow
 from editor.workflows.models import Version, Workflow
 from editor.workflows.services import active_pins, patch_draft
 from providers.config.toolsets import STD
@@ -27,7 +27,8 @@ def publish(actor: Actor, name: str, message: str = "", *, despite_tests: bool =
     """The version, and whether it is new: if nothing that affects a run has changed, it is the latest one."""
     actor.require(Role.EDITOR)
     list_tools_never_asked_for(actor.workspace_id)
-    version = freeze(find_workflow(actor, name), or_drafts=False)
+    workflow = find_workflow(actor, name)
+    version = freeze_playbook(workflow) if workflow.is_playbook else freeze(workflow, or_drafts=False)
     version.message, version.author = message.strip(), actor.username
     if published_versions(version.workflow).values_list("hash", flat=True).first() != version.hash:
         _require_passing_tests(actor, version, despite_tests)
@@ -83,14 +84,26 @@ def snapshot_draft(actor: Actor, name: str) -> tuple[Version, JsonObject]:
     """The draft as an unnumbered version for a test run, and the pins that apply to that run."""
     actor.require(Role.EDITOR)
     workflow = find_workflow(actor, name)
-    snapshot = freeze(workflow, or_drafts=True)
-    earlier = workflow.versions.filter(number=None, document=snapshot.document, children=snapshot.children).first()
-    if earlier is None:
+    return stored_once(freeze(workflow, or_drafts=True)), active_pins(workflow)
+
+
+def stored_once(snapshot: Version) -> Version:
+    same = snapshot.workflow.versions.filter(number=None, document=snapshot.document, children=snapshot.children)
+    if (earlier := same.first()) is None:
         snapshot.save()
-    return earlier or snapshot, active_pins(workflow)
+    return earlier or snapshot
+
+
+def freeze_playbook(playbook: Workflow) -> Version:
+    document = playbook.document
+    require_no_errors(draft_problems(playbook.workspace_id, document))
+    return Version(
+        workspace_id=playbook.workspace_id, workflow=playbook, document=document, hash=content_hash(document)
+    )
 
 
 def freeze(workflow: Workflow, *, or_drafts: bool) -> Version:
+    require_workflow(workflow, "run or tested")
     children = runnable_children(workflow.workspace_id, workflow.document, or_drafts=or_drafts)
     document = outline.without_pins(workflow.document)
     family = [to_workflow(member) for member in (document, *children.values())]

@@ -38,6 +38,7 @@ router = Router(tags=["workflows"], by_alias=True)
 def list_workflows(request: ApiRequest, search: Query[SearchIn], cursor: str | None = None) -> Page[WorkflowOut]:
     numbers = Version.objects.filter(workflow=OuterRef("pk"), number__isnull=False).order_by("-number").values("number")
     rows = searching.matching(request.actor, search).only("name", "summary", "updated_at")
+    rows = rows.filter(kind=search.kind) if search.kind else rows
     order = ["name"] if search.sort == "name" else ["-updated_at", "-id"]
     return paginate(rows.annotate(latest=Subquery(numbers[:1])), cursor, order=order, show=_listed)
 

@@ -32,10 +32,13 @@ def called_outcomes(workspace_id: int, document: JsonObject) -> dict[str, list[s
 def runnable_children(workspace_id: int, document: JsonObject, *, or_drafts: bool) -> dict[str, JsonObject]:
     """The documents to pin beside this one. Refuses if it, or any of them, has an error."""
     children = Children(workspace_id, document, or_drafts=or_drafts)
-    problems = problems_in_family(workspace_id, document, children)
+    require_no_errors(problems_in_family(workspace_id, document, children))
+    return children.documents
+
+
+def require_no_errors(problems: list[Problem]) -> None:
     if _errors(problems):
         raise invalid_workflow(problems)
-    return children.documents
 
 
 def problems_in_family(workspace_id: int, document: JsonObject, children: Children) -> list[Problem]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Literal
 
@@ -11,13 +12,15 @@ from runtime.language.data import JsonObject
 from runtime.language.document import Workflow
 from runtime.language.loader import to_workflow
 from runtime.language.problems import InvalidWorkflow, Problem
+from runtime.playbooks.outline import not_a_workflow
 
 
 class Children:
     """Each child is its latest published version, or with `or_drafts` its draft if it has none."""
 
     def __init__(self, workspace_id: int, parent: JsonObject, *, or_drafts: bool) -> None:
-        self._workflows = live_workflows(workspace_id)
+        self._workflows = live_workflows(workspace_id).filter(kind="workflow")
+        self._playbooks = live_workflows(workspace_id).filter(kind="playbook")
         self._parent = parent
         self._or_drafts = or_drafts
         self.documents: dict[str, JsonObject] = {}
@@ -61,6 +64,8 @@ class Children:
                 yield name, to_workflow(document)
 
     def _describe_missing(self, name: str, call: Call, severity: Literal["error", "warning"]) -> Problem:
+        if name.isprintable() and self._playbooks.filter(name=name).exists():
+            return replace(not_a_workflow(name, "called by a workflow"), node=call.node, path=call.path)
         names = list(self._workflows.values_list("name", flat=True))
         if name in names:
             cause, fix = "has no published version", f'Publish "{name}" first.'

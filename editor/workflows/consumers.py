@@ -9,7 +9,10 @@ from runtime.language.data import JsonObject
 
 
 class DraftConsumer(WatchingConsumer):
-    """Sends `{name, revision, archived, deleted}` on connecting and whenever one of them has changed."""
+    """Sends `{name, revision, archived, deleted}` on connecting and whenever one of them has changed.
+
+    Of a playbook also `walk`: the `{id, status}` of its latest walk, or null.
+    """
 
     _sent: JsonObject | None = None
 
@@ -28,7 +31,14 @@ class DraftConsumer(WatchingConsumer):
 
 
 def _standing(actor: Actor, uid: UUID) -> JsonObject | None:
-    row = Workflow.objects.visible_to(actor).only("name", "revision", "archived", "deleted_at").filter(uid=uid).first()
+    rows = Workflow.objects.visible_to(actor).only("name", "kind", "revision", "archived", "deleted_at")
+    row = rows.filter(uid=uid).first()
     if row is None:
         return None
-    return {"name": row.name, "revision": row.revision, "archived": row.archived, "deleted": bool(row.deleted_at)}
+    standing = {"name": row.name, "revision": row.revision, "archived": row.archived, "deleted": bool(row.deleted_at)}
+    return standing | {"walk": _latest_walk(row)} if row.is_playbook else standing
+
+
+def _latest_walk(playbook: Workflow) -> JsonObject | None:
+    walk = playbook.runs.order_by("-created_at", "-id").only("status", "workflow").first()
+    return {"id": str(walk.id), "status": walk.status} if walk else None

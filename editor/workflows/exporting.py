@@ -10,12 +10,16 @@ from runtime.nodes import NODE_TYPES
 from runtime.nodes.base import Node
 from runtime.nodes.fields import Part
 from runtime.nodes.graph import Connection, Graph
+from runtime.playbooks.document import STEP_TYPES, BaseStep, Playbook
+from runtime.playbooks.outline import is_playbook
 
 _BY_NODE = ("pins", "layout")
 
 
 def tidy_source(document: JsonObject) -> str:
     """Keys that the author named, such as a form's fields, keep their order, since it may mean something."""
+    if is_playbook(document):
+        return dump_yaml(_tidy_playbook(document))
     heading = [key for key in _keys_of(Workflow) if key not in (*_keys_of(Graph), *_BY_NODE)]
     tidy = _ordered(_tidy_graph(document), heading, last=_BY_NODE)
     if isinstance(permissions := tidy.get("permissions"), dict):
@@ -25,6 +29,17 @@ def tidy_source(document: JsonObject) -> str:
         if isinstance(entries := tidy.get(key), dict):
             tidy[key] = _ordered(entries, [*ids, *sorted(entries)])
     return dump_yaml(tidy)
+
+
+def _tidy_playbook(document: JsonObject) -> JsonObject:
+    tidy = _ordered(document, _keys_of(Playbook))
+    if isinstance(steps := tidy.get("steps"), list):
+        tidy["steps"] = [_tidy_step(step) if isinstance(step, dict) else step for step in steps]
+    return tidy
+
+
+def _tidy_step(step: JsonObject) -> JsonObject:
+    return _ordered(step, _keys_of(STEP_TYPES.get(str(step.get("type")), BaseStep)))
 
 
 def _tidy_graph(graph: JsonObject) -> JsonObject:

@@ -1,8 +1,9 @@
 from django.db.models import QuerySet
 
 from editor.accounts.actors import Actor
-from editor.problems import not_found
+from editor.problems import Refusal, not_found
 from editor.workflows.models import Version, Workflow
+from runtime.playbooks.outline import not_a_workflow
 
 
 def live_workflows(workspace_id: int) -> QuerySet[Workflow]:
@@ -14,6 +15,13 @@ def find_workflow(actor: Actor, name: str, *, lock: bool = False) -> Workflow:
     workflow = (workflows.select_for_update() if lock else workflows).filter(name=name).first()
     if workflow is None:
         raise not_found("workflow", name)
+    return workflow
+
+
+def require_workflow(workflow: Workflow, refused: str) -> Workflow:
+    if workflow.is_playbook:
+        problem = not_a_workflow(workflow.name, refused)
+        raise Refusal(409, problem.code, f"{problem.message} {problem.fix}")
     return workflow
 
 

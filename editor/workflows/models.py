@@ -10,11 +10,13 @@ NAME_LENGTH = 128
 
 
 class Workflow(WorkspaceRow):
-    """A name and its draft."""
+    """A name and its draft. Playbooks are kept here too."""
 
     uid = models.UUIDField(default=uuid.uuid4, unique=True)
     """What open editors know it by, since a name can change or pass to another workflow."""
     name = models.CharField(max_length=NAME_LENGTH)
+    kind = models.CharField(max_length=16, default="workflow")
+    """Or `playbook`, as its document says."""
     document = JsonTextField()
     summary = JsonTextField(default=dict)
     """What lists show, so that they need not load documents."""
@@ -40,6 +42,10 @@ class Workflow(WorkspaceRow):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_playbook(self) -> bool:
+        return self.kind == "playbook"
 
     @property
     def title(self) -> str:

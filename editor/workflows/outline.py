@@ -2,11 +2,13 @@
 
 from runtime.language.calls import Call, calls_of, field_of, nodes_of
 from runtime.language.data import Json, JsonObject
+from runtime.playbooks.outline import is_playbook, steps_of
 
 __all__ = [
     "Call",
     "active_pins",
     "calls_of",
+    "kind_of",
     "nodes_of",
     "outcomes_of",
     "permitted_tools",
@@ -16,8 +18,10 @@ __all__ = [
 
 
 def summary_of(document: JsonObject) -> JsonObject:
-    types = [field_of(node, "type", str) for _, node in nodes_of(document)]
+    parts = steps_of(document) if is_playbook(document) else nodes_of(document)
+    types = [field_of(part, "type", str) for _, part in parts]
     return {
+        "kind": kind_of(document),
         "title": field_of(document, "title", str) or document["name"],
         "description": field_of(document, "description", str),
         "categories": _texts(document, "categories"),
@@ -25,6 +29,10 @@ def summary_of(document: JsonObject) -> JsonObject:
         "nodeCount": len(types),
         "nodeTypes": list(dict.fromkeys(filter(None, types))),
     }
+
+
+def kind_of(document: JsonObject) -> str:
+    return "playbook" if is_playbook(document) else "workflow"
 
 
 def outcomes_of(document: JsonObject) -> list[str]:

@@ -20,7 +20,7 @@ from runtime.language.yaml_text import parse_yaml
 def recipes() -> dict[str, JsonObject]:
     files = (file for file in sorted(EXAMPLES_DIR.glob("*.yaml")) if not file.name.endswith(".test.yaml"))
     documents = (parse_yaml(file.read_bytes()).data for file in files)
-    return {document["name"]: document for document in documents if "nodes" in document}
+    return {document["name"]: document for document in documents if "name" in document}
 
 
 @transaction.atomic

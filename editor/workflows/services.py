@@ -77,6 +77,7 @@ def store(workflow: Workflow, document: JsonObject) -> None:
     """Saves the document as the next revision, under the name that it gives itself."""
     workflow.name, workflow.document, workflow.summary = document["name"], document, outline.summary_of(document)
     workflow.categories, workflow.search_text = searching.columns_for(workflow.name, workflow.summary)
+    workflow.kind = outline.kind_of(document)
     workflow.revision += 1
     try:
         with transaction.atomic():
@@ -112,6 +113,9 @@ def patch_draft(
     if not isinstance(document, dict) or document.get("name") != name:
         detail = f'The document must stay a map whose `name` is "{name}". To change that, rename the workflow.'
         raise Refusal(422, "name-fixed", detail)
+    if outline.kind_of(document) != workflow.kind and (workflow.versions.exists() or workflow.cases.exists()):
+        detail = f'"{name}" has versions, runs or tests as a {workflow.kind}, so its `kind` cannot change.'
+        raise Refusal(422, "kind-fixed", f"{detail} Create a new one under another name.")
     if save_id:
         workflow.save_ids = [*workflow.save_ids, save_id][-SAVE_IDS_KEPT:]
     store(workflow, document)

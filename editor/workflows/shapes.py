@@ -9,6 +9,7 @@ from runtime.language.data import JsonObject
 from runtime.language.document import Slug
 
 MAX_OPERATIONS = 10_000
+Kind = Literal["workflow", "playbook"]
 
 
 class SourceIn(In):
@@ -25,6 +26,7 @@ class DocumentIn(In):
 
 class SearchIn(In):
     q: str = Field("", max_length=200, description="Words that the name, title, description or categories must hold.")
+    kind: Kind | None = Field(None, description="By default both.")
     category: str = Field("", max_length=200)
     name: list[Slug] = Field([], max_length=50, description="Only these.")
     archived: bool = Field(False, description="The archived workflows, in place of the others.")
@@ -87,12 +89,13 @@ class CategoryOut(Out):
 
 
 class RecipeOut(Out):
+    kind: Kind = "workflow"
     name: str
     title: str
     description: str
     categories: list[str]
     outcomes: list[str]
-    node_count: int
+    node_count: int = Field(description="Of a playbook, its steps.")
     node_types: list[str]
 
 

@@ -1,4 +1,4 @@
-"""Finds mistakes in a workflow without running it.
+"""Finds mistakes in a workflow or a playbook without running it.
 
 An error means that the step or graph at fault cannot work. What may yet work is at most a warning.
 """
@@ -21,6 +21,8 @@ from runtime.checker.structure import check_structure
 from runtime.language.data import Json, JsonObject
 from runtime.language.loader import readable, validated
 from runtime.language.problems import MAX_PROBLEMS, InvalidWorkflow, Path, Problem
+from runtime.playbooks.checking import playbook_problems
+from runtime.playbooks.outline import is_playbook
 
 __all__ = ["Catalogue", "check", "outline_of"]
 
@@ -40,6 +42,8 @@ def _problems_in(data: Json, catalogue: Catalogue) -> list[Problem]:
         document = readable(data)
     except InvalidWorkflow as refusal:
         return refusal.problems
+    if is_playbook(document):
+        return playbook_problems(document)
     outline, bad_fields = outline_of(document, catalogue)
     flow = Flow(outline)
     families = [

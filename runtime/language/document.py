@@ -57,6 +57,7 @@ class Pin(Part):
 
 
 class Workflow(Graph):
+    kind: Literal["workflow"] = "workflow"
     name: Slug
     title: str | None = None
     description: str | None = Field(None, description="Markdown.")

@@ -1,5 +1,6 @@
 """Pydantic's errors as problems that name the place, the cause and the fix."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import UnionType
@@ -55,10 +56,31 @@ def is_model(annotation: Any) -> bool:
     return isinstance(annotation, type) and issubclass(annotation, BaseModel)
 
 
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """A kind of document: its model, and what it calls the typed things that it lists."""
+
+    root: type[BaseModel]
+    noun: str
+    types: Mapping[str, type[BaseModel]]
+
+    @property
+    def list_key(self) -> str:
+        return f"{self.noun}s"
+
+    @property
+    def all_types(self) -> str:
+        return f"Give it one of these types: {', '.join(self.types)}."
+
+
+WORKFLOWS = Grammar(Workflow, "node", NODE_TYPES)
+
+
 @dataclass(slots=True)
 class _Spot:
     """An error's location without the names of union members, and the innermost model around it."""
 
+    grammar: Grammar
     path: Path
     model: type[BaseModel]
     written: JsonObject
@@ -67,7 +89,7 @@ class _Spot:
     @property
     def field(self) -> str:
         """The path within its node, if it is in one."""
-        starts = [at + 2 for at, part in enumerate(self.path[:-1]) if part == "nodes"] if self.node else []
+        starts = [at + 2 for at, part in enumerate(self.path[:-1]) if self.node and part == self.grammar.list_key]
         return dotted(self.path[max(starts, default=0) :])
 
     @property
@@ -80,12 +102,12 @@ class _Spot:
         return Problem(code=code, message=message, fix=fix, node=self.node, path=(*self.path, *deeper))
 
 
-def _locate(location: Path, document: JsonObject) -> _Spot:
-    spot, value = _Spot((), Workflow, document), document
-    options: list[Any] = [Workflow]
+def _locate(location: Path, document: JsonObject, grammar: Grammar) -> _Spot:
+    spot, value = _Spot(grammar, (), grammar.root, document), document
+    options: list[Any] = [grammar.root]
     for part in location:
         if len(options) != 1:
-            options = [NODE_TYPES[part]] if isinstance(part, str) and part in NODE_TYPES else []
+            options = [grammar.types[part]] if isinstance(part, str) and part in grammar.types else []
             continue
         if is_model(options[0]):
             spot.model, spot.written = options[0], value
@@ -94,7 +116,7 @@ def _locate(location: Path, document: JsonObject) -> _Spot:
         else:
             options = options_of(get_args(options[0])[-1]) if get_args(options[0]) else []
         spot.path, value = (*spot.path, part), _child(value, part)
-        if spot.path[-2:-1] == ("nodes",) and isinstance(_child(value, "id"), str):
+        if spot.path[-2:-1] == (grammar.list_key,) and isinstance(_child(value, "id"), str):
             spot.node = value["id"]
     return spot
 
@@ -105,15 +127,16 @@ def _child(value: Json, part: str | int) -> Json:
     return value.get(part) if isinstance(value, dict) else None
 
 
-def field_problems(error: ValidationError, document: JsonObject) -> list[Problem]:
+def field_problems(error: ValidationError, document: JsonObject, grammar: Grammar = WORKFLOWS) -> list[Problem]:
     by_path: dict[Path, Problem] = {}
     for detail in error.errors(include_url=False)[:MAX_PROBLEMS]:
-        if problem := _explain(detail, _locate(detail["loc"], document)):
+        if problem := _explain(detail, _locate(detail["loc"], document, grammar)):
             by_path.setdefault(problem.path, problem)
     return list(by_path.values())
 
 
 def _explain(detail: ErrorDetails, spot: _Spot) -> Problem | None:
+    grammar = spot.grammar
     match detail["type"]:
         case "extra_forbidden":
             return _unknown_field(spot)
@@ -121,16 +144,12 @@ def _explain(detail: ErrorDetails, spot: _Spot) -> Problem | None:
             return _missing_field(spot)
         case "union_tag_invalid":
             written = as_text(detail["input"]["type"])
-            message = f'There is no node type "{excerpt(written)}".'
-            return spot.problem("unknown-type", message, suggest(written, NODE_TYPES, _all_types()), "type")
+            message = f'There is no {grammar.noun} type "{excerpt(written)}".'
+            return spot.problem("unknown-type", message, suggest(written, grammar.types, grammar.all_types), "type")
         case "union_tag_not_found":
-            return spot.problem("invalid-field", f"{spot.subject} has no type.", _all_types(), "type")
+            return spot.problem("invalid-field", f"{spot.subject} has no type.", grammar.all_types, "type")
     cause, fix = _wrong_value(detail, spot)
     return spot.problem("invalid-field", f"{spot.subject} {cause}.", fix)
-
-
-def _all_types() -> str:
-    return f"Give it one of these types: {', '.join(NODE_TYPES)}."
 
 
 def _unknown_field(spot: _Spot) -> Problem:
@@ -140,6 +159,8 @@ def _unknown_field(spot: _Spot) -> Problem:
     fix = did_you_mean(key, meant) if meant else f"Remove it. The fields here are {known}."
     if not meant and key in (getattr(spot.model, "input_shape", None) or {}).get("properties", ()):
         fix = 'Move it under "input".'
+    if spot.path == ("steps",):
+        fix = 'A workflow has "nodes". For a playbook, add "kind: playbook".'
     return spot.problem("unknown-field", f"{spot.subject} is not a known field.", fix)
 
 
@@ -158,7 +179,8 @@ def _wrong_value(detail: ErrorDetails, spot: _Spot) -> tuple[str, str]:
         return f"must be {wanted}, not {kind_phrase(given)}", "Put it in quotes." if quotable else f"Write {wanted}."
     shown = excerpt(as_text(given))
     if kind == "literal_error":
-        choices = str(detail["ctx"]["expected"]).split("'")[1::2]
+        is_kind = spot.path == ("kind",)
+        choices = ["workflow", "playbook"] if is_kind else str(detail["ctx"]["expected"]).split("'")[1::2]
         return f'is "{shown}", which is not one of {listing(choices)}', choose_from(shown, choices)
     if kind == "string_pattern_mismatch":
         is_tool = spot.path[-1] == "tool"

@@ -57,6 +57,8 @@ async def run_test_file(
         family = Family.of(read_source(path.parent / file.workflow))
     else:
         family = Family.of(source_from(path, Parsed(file.workflow, parsed.place.find(("workflow",)))))
+    if file.problems is None:
+        family.root.require_workflow("tested")
     problems = list(family.problems(tools or {}))
     if file.problems is not None and await asyncio.to_thread(family.root.path.exists):
         found = {problem.code for _, problem in problems}

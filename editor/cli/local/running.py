@@ -30,7 +30,7 @@ EXIT_CODES = {"completed": 0, "waiting": 3}
 
 
 def run_file(file: Path, given: str, config: Path | None, *, attach: list[str], wait: float, as_json: bool) -> int:
-    family, loaded = Family.of(read_source(file)), read_config(config)
+    family, loaded = Family.of(read_source(file).require_workflow("run")), read_config(config)
     # Not `asyncio.run`: it puts off Ctrl-C until the next await, and a prompt has none.
     run = asyncio.new_event_loop().run_until_complete(
         _run(family, _read_input(given), Attached(attach), loaded, wait, as_json)

@@ -15,13 +15,18 @@ from runtime.language.yaml_text import parse_yaml
 
 def publish_with_siblings(client: Client, file: Path, how: JsonObject) -> JsonObject:
     """Returns the version of `file` itself."""
-    versions = [client.send("POST", f"/workflows/{name}/versions", how) for name in save_drafts(client, file)]
+    names = _save_family(client, read_source(file).require_workflow("deployed"))
+    versions = [client.send("POST", f"/workflows/{name}/versions", how) for name in names]
     return dict(versions[-1])
 
 
 def save_drafts(client: Client, file: Path) -> list[str]:
     """Their names. The file's own comes last."""
-    family = Family.of(read_source(file))
+    return _save_family(client, read_source(file))
+
+
+def _save_family(client: Client, root: Source) -> list[str]:
+    family = Family.of(root)
     _refuse_errors(family)
     documents = list(_children_first(family, family.root, set()))
     for path, document in documents:
@@ -52,14 +57,13 @@ def _refuse_errors(family: Family) -> None:
 def _children_first(
     family: Family, source: Source, seen: set[str], name: str | None = None
 ) -> Iterator[tuple[Path, JsonObject]]:
-    assert source.workflow
     assert source.parsed
-    for child in sorted(source.workflow.child_names() & family.children.keys()):
+    for child in sorted(source.workflow.child_names() & family.children.keys() if source.workflow else ()):
         if child not in seen:
             seen.add(child)
             yield from _children_first(family, family.children[child], seen, child)
     # Locally a child goes by its file's name, whatever name it gives itself.
-    yield source.path, {**source.parsed.data, "name": name or source.workflow.name}
+    yield source.path, {**source.parsed.data, "name": name or source.parsed.data["name"]}
 
 
 def _save_draft(client: Client, document: JsonObject) -> None:

@@ -13,7 +13,7 @@ from editor.cli.remote.wording import describe_problem, facts, listed
 
 def list_workflows(limit: Limit = 1000, as_json: JsonFlag = False) -> None:
     """List workflows."""
-    workflows = islice(Client().pages("/workflows"), limit)
+    workflows = islice(Client().pages("/workflows", kind="workflow"), limit)
     show_list(workflows, ["name", "title", "nodeCount", "latestVersion", "updatedAt"], as_json=as_json)
 
 
@@ -22,13 +22,14 @@ commands = family("Import, publish, compare and export workflows.", list_workflo
 
 @commands.command()
 def inspect(name: str, as_json: JsonFlag = False) -> None:
-    """Show a draft's nodes and problems."""
+    """Show a draft's nodes or steps, and its problems."""
     draft = Client().send("GET", path_of("workflows", name, "draft"))
     document = draft["document"]
-    nodes = document.get("nodes") if isinstance(document.get("nodes"), list) else []
+    parts = "steps" if document.get("kind") == "playbook" else "nodes"
+    nodes = document[parts] if isinstance(document.get(parts), list) else []
     outline = listed(f"{node.get('id')} ({node.get('type')})" for node in nodes if isinstance(node, dict))
     head = facts(name=name, title=document.get("title"), revision=draft["revision"])
-    show(draft, "\n".join([f"{head}\nnodes{outline}", *map(describe_problem, draft["problems"])]), as_json=as_json)
+    show(draft, "\n".join([f"{head}\n{parts}{outline}", *map(describe_problem, draft["problems"])]), as_json=as_json)
 
 
 @commands.command("import")

@@ -1,0 +1,1 @@
+"""Playbooks: steps that an outside agent follows by itself. Nothing here executes one."""
