@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from editor.accounts.actors import Actor
 from editor.accounts.models import Workspace
 from editor.accounts.roles import Role
+from editor.audit.log import record
 from editor.connections.sealing import UnreadableSecret
 from editor.deployments.access import require_known, require_manager
 from editor.deployments.models import SECRET_IS_LOST, Deployment, Rollout, new_callback_secret
@@ -115,7 +116,7 @@ def _require_approval(actor: Actor, unapproved: dict[str, str], approving: Colle
 def _roll_out(
     actor: Actor, deployment: Deployment, reviewed: Review, previous: Rollout | None, *, is_rollback: bool = False
 ) -> Deployment:
-    terms = reviewed.terms
+    terms, approved = reviewed.terms, sorted(reviewed.unapproved(deployment if deployment.pk else None))
     deployment.version = reviewed.version
     deployment.rollout = Rollout.objects.create(
         workspace_id=actor.workspace_id,
@@ -130,6 +131,8 @@ def _roll_out(
     )
     deployment.save()
     deployment.rollouts.add(deployment.rollout)
+    what = {"workflow": reviewed.version.workflow.name, "version": reviewed.version.number, "approved": approved}
+    record(actor, "deployment.rolled-back" if is_rollback else "deployment.deployed", deployment.name, **what)
     return deployment
 
 
@@ -144,16 +147,19 @@ def change_settings(actor: Actor, name: str, settings: SettingsIn) -> Deployment
     # Nobody shuts themselves out by mistake.
     require_manager(actor, deployment.managers)
     deployment.save()
+    record(actor, "deployment.changed", name, **settings.model_dump(mode="json", by_alias=True, exclude_unset=True))
     if "concurrency" in changes:
         admission.follow_limit(deployment)
     return deployment
 
 
+@transaction.atomic
 def callback_secret(actor: Actor, name: str, *, renew: bool = False) -> str:
     deployment = managed_deployment(actor, name)
     if renew:
         deployment.callback_secret = new_callback_secret()
         deployment.save(update_fields=["callback_secret"])
+        record(actor, "deployment.secret-renewed", name)
     try:
         return str(deployment.callback_secret)
     except UnreadableSecret:
@@ -164,3 +170,4 @@ def callback_secret(actor: Actor, name: str, *, renew: bool = False) -> str:
 def delete_deployment(actor: Actor, name: str) -> None:
     _lock_deployments(actor)
     managed_deployment(actor, name).delete()
+    record(actor, "deployment.deleted", name)

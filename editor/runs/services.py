@@ -6,6 +6,7 @@ from django.db import transaction
 
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
+from editor.audit.log import record
 from editor.deployments.access import require_caller, require_manager
 from editor.deployments.validation import require_unblocked
 from editor.inbox.rows import announce
@@ -38,10 +39,12 @@ def send_signal(actor: Actor, run_id: UUID, name: str, payload: Json, signal_id:
 @transaction.atomic
 def cancel_run(actor: Actor, run_id: UUID) -> RunOut:
     run = _live_run(actor, run_id)
-    if Run.objects.filter(id=run_id, workflow__kind="playbook").exists():
-        walk_journal.cancel(run)
-    elif not run.cancel_requested:
-        mailbox.post(run, stop_mail())
+    if not run.cancel_requested:
+        if Run.objects.filter(id=run_id, workflow__kind="playbook").exists():
+            walk_journal.cancel(run)
+        else:
+            mailbox.post(run, stop_mail())
+        record(actor, "run.cancelled", run_id)
     return find_run(actor, run_id)
 
 
@@ -56,6 +59,7 @@ def delete_run(actor: Actor, run_id: UUID) -> None:
         raise Refusal(409, "write-in-doubt", "A write of this run is still in doubt. Settle it in the inbox first.")
     require_manager(actor, Run.objects.values_list("deployment__managers", flat=True).get(id=run_id) or ())
     run.delete()
+    record(actor, "run.deleted", run_id)
     announce(actor.workspace_id)
 
 

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
+from editor.audit.log import record
 from editor.problems import Refusal, not_found
 from editor.testing.models import StoredCase
 from editor.workflows.checking import invalid_workflow
@@ -29,6 +30,7 @@ def import_cases(actor: Actor, name: str, source: str) -> list[StoredCase]:
     workflow, cases = require_workflow(find_workflow(actor, name, lock=True), "tested"), _read(source)
     if twice := [name for name, count in Counter(case["name"] for case in cases).items() if count > 1]:
         raise Refusal(422, "invalid-test", f'Two cases are named "{twice[0]}". Give each a name of its own.')
+    record(actor, "test.saved", workflow.name, tests=[case["name"] for case in cases])
     return [store_case(workflow, case) for case in cases]
 
 
@@ -49,13 +51,17 @@ def rewrite_case(actor: Actor, name: str, case_id: int, source: str) -> StoredCa
     try:
         with transaction.atomic():
             stored.save()
+            record(actor, "test.saved", name, tests=[stored.name])
     except IntegrityError as error:
         raise Refusal(409, "name-taken", f'There is already a case "{stored.name}". Choose another name.') from error
     return stored
 
 
+@transaction.atomic
 def delete_case(actor: Actor, name: str, case_id: int) -> None:
-    _find(actor, name, case_id).delete()
+    stored = _find(actor, name, case_id)
+    stored.delete()
+    record(actor, "test.deleted", name, tests=[stored.name])
 
 
 def as_written(stored: StoredCase) -> JsonObject:

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
+from editor.audit.log import record
 from editor.connections.catalogue import known_tools
 from editor.connections.listing import list_tools_never_asked_for
 from editor.problems import Refusal
@@ -40,6 +41,8 @@ def publish(actor: Actor, name: str, message: str = "", *, despite_tests: bool =
             return latest, False
         version.number = (latest.number or 0) + 1 if latest else 1
         version.save()
+        despite = {"despiteTests": True} if despite_tests else {}
+        record(actor, "workflow.published", name, version=version.number, **despite)
     return version, True
 
 
@@ -67,7 +70,9 @@ def restore(actor: Actor, name: str, number: int, revision: int | None) -> Workf
     if kept := {node: pin for node, pin in pins.items() if node in ids} if isinstance(pins, dict) else None:
         document["pins"] = kept
     replacement = [{"op": "replace", "path": "", "value": document}]
-    return patch_draft(actor, name, workflow.revision if revision is None else revision, replacement)
+    restored = patch_draft(actor, name, workflow.revision if revision is None else revision, replacement)
+    record(actor, "workflow.restored", name, version=number)
+    return restored
 
 
 def find_version(workflow: Workflow, number: int | None) -> Version:

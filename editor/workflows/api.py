@@ -5,7 +5,8 @@ from django.http import HttpResponse
 from ninja import Query, Router
 
 from editor.accounts.authentication import ApiRequest
-from editor.paging import PAGE_SIZE, Page, paginate, paginate_list
+from editor.paging import PAGE_SIZE, Page, paginate_list
+from editor.search.listing import page_of_workflows
 from editor.workflows import managing, searching, services
 from editor.workflows.checking import called_outcomes, draft_problems
 from editor.workflows.exporting import tidy_source
@@ -39,8 +40,7 @@ def list_workflows(request: ApiRequest, search: Query[SearchIn], cursor: str | N
     numbers = Version.objects.filter(workflow=OuterRef("pk"), number__isnull=False).order_by("-number").values("number")
     rows = searching.matching(request.actor, search).only("name", "summary", "updated_at")
     rows = rows.filter(kind=search.kind) if search.kind else rows
-    order = ["name"] if search.sort == "name" else ["-updated_at", "-id"]
-    return paginate(rows.annotate(latest=Subquery(numbers[:1])), cursor, order=order, show=_listed)
+    return page_of_workflows(request.actor, search, rows.annotate(latest=Subquery(numbers[:1])), cursor, _listed)
 
 
 @router.get("/categories", response=Page[CategoryOut])

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from editor import live
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
+from editor.audit.log import record, record_once
 from editor.connections.services import model_roles
 from editor.problems import Refusal
 from editor.workflows import outline, searching
@@ -34,7 +35,10 @@ def import_source(actor: Actor, source: str, *, rename_if_taken: bool = False) -
     document = within_limits(parsed.data)
     if rename_if_taken:
         document["name"] = free_name(actor.workspace_id, document["name"])
-    return add_workflow(actor.workspace_id, document), draft_problems(actor.workspace_id, document, parsed.line_of)
+    with transaction.atomic():
+        workflow = add_workflow(actor.workspace_id, document)
+        record(actor, "workflow.created", workflow.name)
+    return workflow, draft_problems(actor.workspace_id, document, parsed.line_of)
 
 
 def parse_source(source: str) -> Parsed:
@@ -119,6 +123,7 @@ def patch_draft(
     if save_id:
         workflow.save_ids = [*workflow.save_ids, save_id][-SAVE_IDS_KEPT:]
     store(workflow, document)
+    record_once(actor, "workflow.edited", name, revision=workflow.revision)
     return workflow
 
 

@@ -25,12 +25,12 @@ class DocumentIn(In):
 
 
 class SearchIn(In):
-    q: str = Field("", max_length=200, description="Words that the name, title, description or categories must hold.")
+    q: str = Field("", max_length=200, description="Only those that `/search` finds for these words.")
     kind: Kind | None = Field(None, description="By default both.")
     category: str = Field("", max_length=200)
     name: list[Slug] = Field([], max_length=50, description="Only these.")
     archived: bool = Field(False, description="The archived workflows, in place of the others.")
-    sort: Literal["name", "updated"] = "name"
+    sort: Literal["name", "updated"] | None = Field(None, description="By default the best match first, or by name.")
 
 
 class WorkflowIn(In):

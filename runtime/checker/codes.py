@@ -25,6 +25,12 @@ CODES = {
         start: b
         """,
     ),
+    "newer-format": Code(
+        "A later release of Flowyard wrote the document. Nothing else is checked.",
+        """
+        format: 2
+        """,
+    ),
     "unknown-field": Code(
         "A field that does not exist there.",
         """

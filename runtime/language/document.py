@@ -10,6 +10,10 @@ from runtime.nodes.fields import JsonSchema, Name, Part, RouteName, Value
 from runtime.nodes.graph import Graph as Graph
 
 Slug = Annotated[str, Field(max_length=100, pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+DOCUMENT_FORMAT = 1
+Format = Annotated[
+    int, Field(ge=1, le=DOCUMENT_FORMAT, strict=True, description="The version of the document format. Absent means 1.")
+]
 
 
 class ToolPermission(Part):
@@ -57,6 +61,7 @@ class Pin(Part):
 
 
 class Workflow(Graph):
+    format: Format = 1
     kind: Literal["workflow"] = "workflow"
     name: Slug
     title: str | None = None

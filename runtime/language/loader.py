@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from runtime.language.data import Json, JsonObject
-from runtime.language.document import Workflow
+from runtime.language.document import DOCUMENT_FORMAT, Workflow
 from runtime.language.field_errors import field_problems
 from runtime.language.plain import ValueFault, copy_json
 from runtime.language.problems import InvalidWorkflow, Problem
@@ -71,6 +71,10 @@ def readable(data: Json) -> JsonObject:
     if not isinstance(data, dict):
         message = f"A workflow must be a map, not {kind_phrase(data)}."
         raise _refusal(message, "Start with name, start and nodes.")
+    if type(found := data.get("format")) is int and found > DOCUMENT_FORMAT:
+        message = f"This document is in format {found}, and this release of Flowyard reads up to {DOCUMENT_FORMAT}."
+        problem = Problem(code="newer-format", message=message, fix="Upgrade Flowyard.", path=("format",))
+        raise InvalidWorkflow([problem])
     try:
         document: JsonObject = copy_json(data)
     except ValueFault as fault:

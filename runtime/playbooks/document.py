@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from runtime.language.document import Slug
+from runtime.language.document import Format, Slug
 from runtime.nodes.fields import Name, Part
 from runtime.playbooks.outline import END
 
@@ -49,6 +49,7 @@ STEP_TYPES: dict[str, type[BaseStep]] = {"text": TextStep, "code": CodeStep, "co
 
 
 class Playbook(Part):
+    format: Format = 1
     kind: Literal["playbook"]
     name: Slug
     title: str | None = None
