@@ -1923,6 +1923,66 @@ export interface paths {
     patch: operations["editor_members_api_change_user"];
     trace?: never;
   };
+  "/api/v1/playbooks/{name}/walks": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Start Walk
+     * @description Gives the first step. The playbook itself is created, edited and published under `/workflows`.
+     */
+    post: operations["editor_playbooks_api_start_walk"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/walks/{run_id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Walk
+     * @description Its journal, cancelling and deleting are under `/runs/{id}`.
+     */
+    get: operations["editor_playbooks_api_get_walk"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/walks/{run_id}/reports": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Report Step
+     * @description Records what came of a step, and gives the next. A repeat changes nothing; a rival report is 409.
+     */
+    post: operations["editor_playbooks_api_report_step"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/search": {
     parameters: {
       query?: never;
@@ -2138,6 +2198,12 @@ export interface components {
     };
     /** WorkflowOut */
     WorkflowOut: {
+      /**
+       * Kind
+       * @default workflow
+       * @enum {string}
+       */
+      kind: "workflow" | "playbook";
       /** Name */
       name: string;
       /** Title */
@@ -2148,7 +2214,10 @@ export interface components {
       categories: string[];
       /** Outcomes */
       outcomes: string[];
-      /** Nodecount */
+      /**
+       * Nodecount
+       * @description Of a playbook, its steps.
+       */
       nodeCount: number;
       /** Nodetypes */
       nodeTypes: string[];
@@ -2374,6 +2443,12 @@ export interface components {
     };
     /** RecipeOut */
     RecipeOut: {
+      /**
+       * Kind
+       * @default workflow
+       * @enum {string}
+       */
+      kind: "workflow" | "playbook";
       /** Name */
       name: string;
       /** Title */
@@ -2384,7 +2459,10 @@ export interface components {
       categories: string[];
       /** Outcomes */
       outcomes: string[];
-      /** Nodecount */
+      /**
+       * Nodecount
+       * @description Of a playbook, its steps.
+       */
       nodeCount: number;
       /** Nodetypes */
       nodeTypes: string[];
@@ -2412,6 +2490,13 @@ export interface components {
       outcome: string | null;
       error: components["schemas"]["ErrorOut"] | null;
       usage: components["schemas"]["UsageOut"];
+      /**
+       * Kind
+       * @description A run of a playbook is a walk.
+       * @default workflow
+       * @enum {string}
+       */
+      kind: "workflow" | "playbook";
       /** Workflow */
       workflow: string;
       /** Version */
@@ -4007,6 +4092,13 @@ export interface components {
       outcome: string | null;
       error: components["schemas"]["ErrorOut"] | null;
       usage: components["schemas"]["UsageOut"];
+      /**
+       * Kind
+       * @description A run of a playbook is a walk.
+       * @default workflow
+       * @enum {string}
+       */
+      kind: "workflow" | "playbook";
       /** Workflow */
       workflow: string;
       /** Version */
@@ -5044,6 +5136,99 @@ export interface components {
       /** Operator */
       operator?: boolean | null;
     };
+    /** WalkOut */
+    WalkOut: {
+      /**
+       * Id
+       * Format: uuid
+       * @description Also the id of the run that records it.
+       */
+      id: string;
+      /** Playbook */
+      playbook: string;
+      /**
+       * Version
+       * @description Null for the draft as it was at the start.
+       */
+      version: number | null;
+      /**
+       * Walker
+       * @description Who started it, and alone may report.
+       */
+      walker: string;
+      /**
+       * Status
+       * @enum {string}
+       */
+      status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+      /**
+       * Turn
+       * @description Counts the steps handed out, from 1.
+       */
+      turn: number;
+      /** @description What to do now. Null once the walk has ended. */
+      step: components["schemas"]["WalkStepOut"] | null;
+      /**
+       * Output
+       * @description The last step's result, once it has completed.
+       */
+      output: unknown;
+      error: components["schemas"]["ErrorOut"] | null;
+    };
+    /** WalkStepOut */
+    WalkStepOut: {
+      /** Id */
+      id: string;
+      /**
+       * Type
+       * @enum {string}
+       */
+      type: "text" | "code" | "conditional";
+      /** Label */
+      label: string | null;
+      /** Content */
+      content: string | null;
+      /** Language */
+      language: string | null;
+      /** Condition */
+      condition: string | null;
+    };
+    /** WalkIn */
+    WalkIn: {
+      /**
+       * Input
+       * @description What this walk is about. It is only recorded.
+       */
+      input?: unknown;
+      /**
+       * Version
+       * @description By default the latest published version, or with none the draft.
+       */
+      version?: number | "draft" | null;
+    };
+    /** StepReportIn */
+    StepReportIn: {
+      /**
+       * Turn
+       * @description The `turn` that came with the step.
+       */
+      turn: number;
+      /**
+       * Result
+       * @description What came of the step.
+       */
+      result?: unknown;
+      /**
+       * Branch
+       * @description For a conditional: whether its condition holds.
+       */
+      branch?: boolean | null;
+      /**
+       * Error
+       * @description Why the step cannot be done. This ends the walk as failed.
+       */
+      error?: string | null;
+    };
     /** QueryIn */
     QueryIn: {
       /**
@@ -5322,14 +5507,17 @@ export interface operations {
   editor_workflows_api_list_workflows: {
     parameters: {
       query?: {
-        /** @description Words that the name, title, description or categories must hold. */
+        /** @description Only those that `/search` finds for these words. */
         q?: string;
+        /** @description By default both. */
+        kind?: ("workflow" | "playbook") | null;
         category?: string;
         /** @description Only these. */
         name?: string[];
         /** @description The archived workflows, in place of the others. */
         archived?: boolean;
-        sort?: "name" | "updated";
+        /** @description By default the best match first, or by name. */
+        sort?: ("name" | "updated") | null;
         cursor?: string | null;
       };
       header?: never;
@@ -9202,6 +9390,119 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["UserOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_playbooks_api_start_walk: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description A repeat gives the first walk. */
+        "Idempotency-Key"?: string | null;
+      };
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        "application/json": components["schemas"]["WalkIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WalkOut"];
+        };
+      };
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WalkOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_playbooks_api_get_walk: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WalkOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_playbooks_api_report_step: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        run_id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["StepReportIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["WalkOut"];
         };
       };
       /** @description Refused */
