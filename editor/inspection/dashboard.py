@@ -1,19 +1,17 @@
 """A deployment's runs, period by period. A run counts where it started, and a request where it was opened."""
 
+import json
 import math
 import time
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from itertools import chain, pairwise
 
 from django.conf import settings
-from django.db.models import FloatField, Func, QuerySet
+from django.db import connection
 
-from editor.inbox.models import Request
+from editor.database import sql
 from editor.inspection.shapes import DashboardOut, PeriodOut, Span, SpreadOut
-from editor.runs.models import FINAL_STATUSES, Run
 
 HOUR, DAY = 3600, 86_400
 PERIODS: dict[Span, tuple[int, int]] = {
@@ -23,79 +21,77 @@ PERIODS: dict[Span, tuple[int, int]] = {
     "quarter": (90, DAY),
 }
 """How many, of how many seconds."""
-_OF_A_RUN = ("status", "spent_input", "spent_output", "spent_usd")
+_SUMS = ("runs", "completed", "failed", "cancelled", "input_tokens", "output_tokens", "usd")
 
-
-class _Epoch(Func):
-    """Reading a moment as a number is many times quicker than making a `datetime` of it."""
-
-    output_field = FloatField()
-    template = (
-        "round((julianday(%(expressions)s) - 2440587.5) * 86400, 3)"
-        if settings.EMBEDDED
-        else "date_part('epoch', %(expressions)s)"
-    )
+if settings.EMBEDDED:
+    _EPOCH = "round((julianday({}) - 2440587.5) * 86400, 3)"
+    _MILLISECONDS = "json_group_array(CAST((julianday(ended_at) - julianday(created_at)) * 86400000 + 0.5 AS int))"
+else:
+    _EPOCH = "date_part('epoch', {})"
+    _MILLISECONDS = "json_agg((date_part('epoch', ended_at - created_at) * 1000)::int8)"
+# Latencies come as one list, since fetching a row for each run takes several times as long.
+_RUNS_OF_A_PERIOD = f"""
+    SELECT CAST(%s AS int), CAST({_MILLISECONDS} FILTER (WHERE status = 'completed') AS text), count(*),
+        count(*) FILTER (WHERE status = 'completed'), count(*) FILTER (WHERE status = 'failed'),
+        count(*) FILTER (WHERE status = 'cancelled'), sum(spent_input), sum(spent_output), sum(spent_usd)
+    FROM runs_run WHERE deployment_id = %s AND created_at >= %s AND created_at < %s
+"""
+_REQUESTS = f"""
+    SELECT {_EPOCH.format("request.created_at")}, {_EPOCH.format("closed_at")}
+    FROM inbox_request request CROSS JOIN runs_run run
+    WHERE run.id = request.run_id AND run.deployment_id = %s AND request.created_at >= %s AND request.created_at < %s
+        AND kind <> 'notice'
+"""
 
 
 @dataclass(slots=True)
 class _Tally:
-    statuses: Counter[str] = field(default_factory=Counter)
-    input_tokens: int = 0
-    output_tokens: int = 0
-    usd: float = 0
-    latencies: list[float] = field(default_factory=list)
-    waits: list[float] = field(default_factory=list)
+    sums: dict[str, float]
+    latencies: list[float]
+    waits: list[float]
+    """Both in milliseconds."""
 
 
 def dashboard(deployment_id: int, span: Span, utc_offset_minutes: int) -> DashboardOut:
     """The last period is the one under way. Days begin at midnight, at that offset from UTC."""
     (count, seconds), now, offset = PERIODS[span], time.time(), utc_offset_minutes * 60
     start = ((now + offset) // seconds + 1 - count) * seconds - offset
-    within = {"created_at__gte": _as_moment(start), "created_at__lt": _as_moment(start + count * seconds)}
-    tallies = [_Tally() for _ in range(count)]
-    # Rounded to a millisecond, the last instant of the last period may pass for the first of another.
-    periods = dict(enumerate([*tallies, tallies[-1]]))
-    runs = Run.objects.filter(deployment=deployment_id, **within)
-    for began, ended, status, tokens_in, tokens_out, usd in _rows(runs, "ended_at", *_OF_A_RUN):
-        tally = periods[(began - start) // seconds]
-        tally.statuses[status] += 1
-        tally.input_tokens += tokens_in
-        tally.output_tokens += tokens_out
-        tally.usd += usd
-        if status == "completed":
-            tally.latencies.append(ended - began)
-    requests = Request.objects.filter(run__deployment=deployment_id, **within).exclude(kind="notice")
-    for opened, closed in _rows(requests, "closed_at"):
-        periods[(opened - start) // seconds].waits.append((closed or now) - opened)
-    shown = [_shown(start + index * seconds, [tally]) for index, tally in enumerate(tallies)]
-    return DashboardOut(period_seconds=seconds, total=_shown(start, tallies), periods=shown)
+    edges = [datetime.fromtimestamp(start + index * seconds, UTC) for index in range(count + 1)]
+    stored = [connection.ops.adapt_datetimefield_value(edge) for edge in edges]
+    tallies = _tally_runs(deployment_id, stored)
+    for opened, closed in sql(_REQUESTS, deployment_id, stored[0], stored[-1]).fetchall():
+        # Rounded to a millisecond, the last instant of the last period may pass for the first of another.
+        tallies[min(int((opened - start) // seconds), count - 1)].waits.append(((closed or now) - opened) * 1000)
+    periods = list(map(_shown, edges, tallies))
+    return DashboardOut(period_seconds=seconds, total=_shown(edges[0], _total(tallies)), periods=periods)
 
 
-def _rows(rows: QuerySet[Run] | QuerySet[Request], end: str, *more: str) -> Iterator[tuple[Any, ...]]:
-    return rows.values_list(_Epoch("created_at"), _Epoch(end), *more).iterator(chunk_size=5000)
+def _tally_runs(deployment_id: int, edges: list[str | None]) -> list[_Tally]:
+    periods = [(index, deployment_id, *ends) for index, ends in enumerate(pairwise(edges))]
+    rows = sql(" UNION ALL ".join([_RUNS_OF_A_PERIOD] * len(periods)), *chain(*periods)).fetchall()
+    return [
+        _Tally({name: amount or 0 for name, amount in zip(_SUMS, sums, strict=True)}, json.loads(latencies or "[]"), [])
+        for _, latencies, *sums in sorted(rows)
+    ]
 
 
-def _as_moment(epoch_seconds: float) -> datetime:
-    return datetime.fromtimestamp(epoch_seconds, UTC)
+def _total(tallies: list[_Tally]) -> _Tally:
+    total = _Tally(dict.fromkeys(_SUMS, 0), [], [])
+    for tally in tallies:
+        total.sums = {name: amount + tally.sums[name] for name, amount in total.sums.items()}
+        total.latencies += tally.latencies
+        total.waits += tally.waits
+    return total
 
 
-def _shown(start: float, tallies: list[_Tally]) -> PeriodOut:
-    statuses = sum((tally.statuses for tally in tallies), Counter[str]())
-    return PeriodOut(
-        start=_as_moment(start),
-        runs=statuses.total(),
-        **{status: statuses[status] for status in FINAL_STATUSES},
-        input_tokens=sum(tally.input_tokens for tally in tallies),
-        output_tokens=sum(tally.output_tokens for tally in tallies),
-        usd=round(sum(tally.usd for tally in tallies), 9),
-        latency=_spread([seconds for tally in tallies for seconds in tally.latencies]),
-        waiting=_spread([seconds for tally in tallies for seconds in tally.waits]),
-    )
+def _shown(start: datetime, tally: _Tally) -> PeriodOut:
+    sums = tally.sums | {"usd": round(tally.sums["usd"], 9)}
+    return PeriodOut(start=start, latency=_spread(tally.latencies), waiting=_spread(tally.waits), **sums)
 
 
-def _spread(seconds: list[float]) -> SpreadOut:
+def _spread(milliseconds: list[float]) -> SpreadOut:
     """By nearest rank, so each figure is one that happened. Clocks of different machines may disagree a little."""
-    seconds.sort()
-    ranks = (math.ceil(len(seconds) * percent / 100) for percent in (50, 95))
-    median, p95 = (max(round(seconds[rank - 1], 3), 0) if seconds else None for rank in ranks)
-    return SpreadOut(count=len(seconds), median=median, p95=p95)
+    milliseconds.sort()
+    ranks = (math.ceil(len(milliseconds) * percent / 100) for percent in (50, 95))
+    median, p95 = (max(round(milliseconds[rank - 1]), 0) / 1000 if milliseconds else None for rank in ranks)
+    return SpreadOut(count=len(milliseconds), median=median, p95=p95)
