@@ -34,6 +34,7 @@ class Plan:
     break_fence: bool = False
     only_fault: str | None = None
     only_workflow: str | None = None
+    parts: tuple[str, ...] | None = None
 
 
 @dataclass
@@ -52,7 +53,7 @@ async def run(plan, folder):
     began, ledger = time.monotonic(), Ledger(Random(plan.seed))
     with ModelServer(model_reply) as model, installation.cluster_for(plan, folder) as cluster:
         async with ledger.serving():
-            cluster.parts = installation.PARTS[plan.mode]
+            cluster.parts = plan.parts or installation.PARTS[plan.mode]
             processes = Processes(cluster)
             await asyncio.gather(*map(processes.start, cluster.parts))
             await asyncio.to_thread(installation.install, cluster, ledger.host, model.url)
