@@ -19,7 +19,11 @@ async def test_every_guarantee_holds_under_every_fault(mode, runs, tmp_path):
 
 
 async def test_with_the_fence_broken_the_ledger_shows_a_repeated_write(tmp_path):
-    only = {"only_fault": "freeze_worker", "only_workflow": "chain", "parts": ("web", "worker", "worker-2", "scheduler")}
+    only = {
+        "only_fault": "freeze_worker",
+        "only_workflow": "chain",
+        "parts": ("web", "worker", "worker-2", "scheduler"),
+    }
 
     verdict = await run(Plan("distributed", runs=24, faults=1, lease=2, break_fence=True, **only), tmp_path)
 
