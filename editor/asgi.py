@@ -5,6 +5,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.urls import path, re_path
 
 from editor.inbox.consumers import InboxConsumer
+from editor.mcp.endpoint import with_mcp
 from editor.runs.consumers import RunConsumer
 from editor.server.token_requests import Handler
 from editor.sockets import WatchingConsumer
@@ -17,4 +18,4 @@ _sockets = [
     re_path("", WatchingConsumer.as_asgi()),
 ]
 
-application = ProtocolTypeRouter({"http": Handler(), "websocket": AuthMiddlewareStack(URLRouter(_sockets))})
+application = ProtocolTypeRouter({"http": with_mcp(Handler()), "websocket": AuthMiddlewareStack(URLRouter(_sockets))})

@@ -10,6 +10,7 @@ _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.pa
 UI_DIR = _ROOT / "static" / "dist"
 TEMPLATES_DIR = _ROOT / "templates"
 EXAMPLES_DIR = _ROOT / "examples"
+DOCS_DIR = _ROOT / "docs"
 
 
 def cache_hashed_files(headers: Headers, path: str, url: str) -> None:

@@ -1,4 +1,4 @@
-"""Puts the built web UI, the templates and the examples into the package. `editor.assets` finds them there."""
+"""Puts the built web UI, the templates, the examples and the guide into the package. `editor.assets` finds them."""
 
 import runpy
 from pathlib import Path
@@ -8,6 +8,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Not every file in examples/: running one there leaves its data behind.
 BUNDLED = ("static/dist", "templates", "examples/*.yaml", "examples/*.py")
+BUNDLED += tuple(f"docs/{topic}.md" for topic in ("language", "nodes", "expressions", "testing"))
 
 
 class BundleHook(BuildHookInterface):

@@ -21,8 +21,8 @@ def describe(deployment: Deployment, own_address: str) -> JsonObject:
     start["parameters"] = [each for each in start["parameters"] if each["in"] != "path"]
     paths = {_START.format(name=deployment.name): {"post": start}} | {path: whole["paths"][path] for path in _FOLLOW}
     schemas = deepcopy(_needed_by(paths, whole["components"]["schemas"], {}))
-    schemas["Input"] = _rooted(workflow.input_schema or {}, "Input")
-    schemas["Output"] = _rooted(workflow.output_schema or {}, "Output")
+    schemas["Input"] = rooted(workflow.input_schema or {}, f"{_SCHEMAS}Input")
+    schemas["Output"] = rooted(workflow.output_schema or {}, f"{_SCHEMAS}Output")
     schemas["StartIn"]["properties"]["input"] = {"$ref": f"{_SCHEMAS}Input"}
     if (workflow.input_schema or {}).get("required"):
         schemas["StartIn"]["required"] = ["input"]
@@ -60,18 +60,18 @@ def _needed_by(part: Json, schemas: JsonObject, found: JsonObject) -> JsonObject
     return found
 
 
-def _rooted(schema: Json, name: str, *, holds_names: bool = False) -> Json:
+def rooted(schema: Json, place: str, *, holds_names: bool = False) -> Json:
     """A schema's references to its own parts must start from where it now stands."""
     if isinstance(schema, list):
-        return [_rooted(inner, name) for inner in schema]
+        return [rooted(inner, place) for inner in schema]
     if not isinstance(schema, dict):
         return schema
     if holds_names:
-        return {key: _rooted(inner, name) for key, inner in schema.items()}
-    rooted = {
-        key: inner if key in _DATA_KEYWORDS else _rooted(inner, name, holds_names=key in ("properties", "$defs"))
+        return {key: rooted(inner, place) for key, inner in schema.items()}
+    moved = {
+        key: inner if key in _DATA_KEYWORDS else rooted(inner, place, holds_names=key in ("properties", "$defs"))
         for key, inner in schema.items()
     }
     if str(reference := schema.get("$ref")).partition("/")[0] == "#":
-        rooted["$ref"] = f"{_SCHEMAS}{name}{str(reference)[1:]}"
-    return rooted
+        moved["$ref"] = f"{place}{str(reference)[1:]}"
+    return moved

@@ -46,6 +46,8 @@ class Deployment(WorkspaceRow):
     version = models.ForeignKey(Version, models.RESTRICT, related_name="deployments")
     rollout = models.ForeignKey(Rollout, models.RESTRICT, related_name="+")
     paused = models.BooleanField(default=False)
+    exposed = models.BooleanField(default=False)
+    """The MCP server offers it as a tool of its own."""
     concurrency = models.PositiveIntegerField(null=True)
     callers = JsonTextField(default=list)
     """The users, groups and roles that may start runs. With none, editors and above."""

@@ -27,6 +27,7 @@ class SettingsIn(In):
     """What is left out stays as it is."""
 
     paused: bool = Field(False, description="New runs are refused. Those under way go on.")
+    exposed: bool = Field(False, description="The MCP server offers it as a tool of its own.")
     concurrency: int | None = Field(None, ge=1, le=100_000, description="The most runs that work at once.")
     callers: list[str] = Field([], max_length=100, description="Who may start runs. With none, editors and above.")
     managers: list[str] = Field([], max_length=100, description="Which deployers may change it. With none, all.")
@@ -45,6 +46,7 @@ class DeploymentOut(Out):
     models: dict[str, str]
     approved_grants: list[str]
     paused: bool
+    exposed: bool
     concurrency: int | None
     callers: list[str]
     managers: list[str]

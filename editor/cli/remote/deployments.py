@@ -27,7 +27,7 @@ commands = family("Deploy versions, pause, resume and roll back.", list_deployme
 def inspect(name: str, as_json: JsonFlag = False) -> None:
     """Show a deployment's version, grants and problems. Exits with 1 if any is an error."""
     deployment = Client().send("GET", path_of("deployments", name))
-    keys = ("name", "workflow", "version", "bindings", "models", "concurrency", "callers", "managers")
+    keys = ("name", "workflow", "version", "bindings", "models", "concurrency", "callers", "managers", "exposed")
     state = "paused" if deployment["paused"] else "blocked" if deployment["blocked"] else "live"
     lines = [facts(**{key: deployment[key] for key in keys}, state=state)]
     lines += [f"grants{listed(map(describe_grant, deployment['grants']))}"] if deployment["grants"] else []
@@ -106,10 +106,12 @@ def change(
     concurrency: Annotated[int | None, typer.Option(min=0, help="The most runs at work at once. 0: no limit.")] = None,
     callers: Names = None,
     managers: Names = None,
+    exposed: Annotated[bool | None, typer.Option("--expose/--hide", help="Offer it to agents as an MCP tool.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Set the concurrency limit, who may start runs, or which deployers may change it."""
+    """Set the concurrency limit, who may start runs, which deployers may change it, or whether it is an MCP tool."""
     changes: JsonObject = {} if concurrency is None else {"concurrency": concurrency or None}
+    changes |= {} if exposed is None else {"exposed": exposed}
     for field, names in (("callers", callers), ("managers", managers)):
         changes |= {} if names is None else {field: names.replace(",", " ").split()}
     _change(name, changes, f"Changed {name}." if changes else "Nothing was given to change.", as_json)

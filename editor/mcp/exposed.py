@@ -1,0 +1,101 @@
+"""Deployments as tools of their own, typed by their workflows' schemas."""
+
+from hashlib import sha256
+
+from django.db.models import QuerySet
+
+from editor.accounts.actors import Actor
+from editor.deployments.access import require_caller
+from editor.deployments.description import rooted
+from editor.deployments.models import Deployment
+from editor.mcp.declaring import Call, Reply
+from editor.mcp.registry import built_in
+from editor.mcp.runs import start_deployment
+from editor.paging import Page, paginate
+from editor.problems import Refusal
+from editor.workflows.outline import outcomes_of
+from runtime.language.data import JsonObject
+
+LONGEST_NAME = 64
+"""What model providers take."""
+LONGEST_DESCRIPTION = 2000
+_STEM = LONGEST_NAME - 9
+
+
+def tool_name(deployment: str) -> str:
+    if len(deployment) <= LONGEST_NAME and deployment not in built_in():
+        return deployment
+    return f"{deployment[:_STEM]}_{sha256(deployment.encode()).hexdigest()[:8]}"
+
+
+def _exposed(actor: Actor) -> QuerySet[Deployment]:
+    rows = Deployment.objects.visible_to(actor).filter(exposed=True).select_related("version")
+    return rows.only("name", "callers", "version__document")
+
+
+def list_tools(actor: Actor, cursor: str | None) -> Page[JsonObject]:
+    """Only those that the actor may run."""
+    lists = _exposed(actor).values_list("name", "callers")
+    rows = _exposed(actor).filter(name__in=[name for name, callers in lists if _may_run(actor, name, callers)])
+    return paginate(rows, cursor, order=["name"], show=_as_tool)
+
+
+def _may_run(actor: Actor, name: str, callers: list[str]) -> bool:
+    try:
+        require_caller(actor, name, callers)
+    except Refusal:
+        return False
+    return True
+
+
+def find_tool(actor: Actor, name: str) -> Deployment | None:
+    if not (name.isascii() and name.isprintable()):
+        return None
+    alike = _exposed(actor).filter(name__in=[name, name[:-9]])
+    if len(name) == LONGEST_NAME:
+        alike |= _exposed(actor).filter(name__startswith=name[:_STEM])
+    return next((row for row in alike if tool_name(row.name) == name), None)
+
+
+async def perform(call: Call, deployment: Deployment, arguments: JsonObject) -> Reply:
+    given = arguments if _takes_a_map(deployment.version.document) else arguments.get("input")
+    return await start_deployment(call, deployment.name, given)
+
+
+def _takes_a_map(document: JsonObject) -> bool:
+    """A tool's arguments are one. Any other input goes in the argument `input`."""
+    schema = document.get("inputSchema") or {}
+    return bool(schema.get("type") == "object" or schema.keys() & {"type", "anyOf", "oneOf", "enum", "$ref"} == set())
+
+
+def _as_tool(deployment: Deployment) -> JsonObject:
+    document = deployment.version.document
+    title = document.get("title") or document["name"]
+    about = (document.get("description") or title)[:LONGEST_DESCRIPTION]
+    return {
+        "name": tool_name(deployment.name),
+        "title": title,
+        "description": f"{about}\n\nRuns a Flowyard workflow. Unless `status` is completed, do as `next` says.",
+        "inputSchema": _input_schema(document),
+        "outputSchema": _output_schema(document),
+    }
+
+
+def _input_schema(document: JsonObject) -> JsonObject:
+    schema = document.get("inputSchema") or {}
+    if _takes_a_map(document):
+        return {"type": "object", "properties": {}} | schema
+    return {"type": "object", "properties": {"input": rooted(schema, "#/properties/input")}, "required": ["input"]}
+
+
+def _output_schema(document: JsonObject) -> JsonObject:
+    properties = {
+        "run": {"type": "string", "description": "The handle for the `run` tool."},
+        "status": {"type": "string"},
+        "outcome": {"type": "string", "enum": outcomes_of(document)},
+        "output": rooted(document.get("outputSchema") or {}, "#/properties/output"),
+        "waitingFor": {"type": "array", "items": {"type": "object"}},
+        "next": {"type": "string"},
+        "link": {"type": "string"},
+    }
+    return {"type": "object", "properties": properties, "required": ["run", "status"]}
