@@ -2920,6 +2920,8 @@ export interface components {
       approvedGrants: string[];
       /** Paused */
       paused: boolean;
+      /** Exposed */
+      exposed: boolean;
       /** Concurrency */
       concurrency: number | null;
       /** Callers */
@@ -3049,6 +3051,8 @@ export interface components {
       approvedGrants: string[];
       /** Paused */
       paused: boolean;
+      /** Exposed */
+      exposed: boolean;
       /** Concurrency */
       concurrency: number | null;
       /** Callers */
@@ -3138,6 +3142,12 @@ export interface components {
        * @default false
        */
       paused?: boolean;
+      /**
+       * Exposed
+       * @description The MCP server offers it as a tool of its own.
+       * @default false
+       */
+      exposed?: boolean;
       /**
        * Concurrency
        * @description The most runs that work at once.
