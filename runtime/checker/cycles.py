@@ -1,22 +1,26 @@
 """Cycles with no way out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache, reduce
+from operator import or_
 
 from runtime.checker.outline import Area, Outline, Site
 from runtime.checker.parallel import alongside, stopping_ends
+from runtime.checker.reach import bits_of
 from runtime.language.problems import Problem
 from runtime.language.wording import route_through
 
 
 def check_cycles(outline: Outline) -> Iterator[Problem]:
+    racing = cache(_racing)
     for area in outline.areas:
         upstream = area.reach.upstream
         if not area.is_whole or not any(upstream[site] & site.bit for site in area.sites):
             continue
         for cycle in _cycles_among(_trapped(area)):
-            if not any(map(_can_be_cut_short, cycle)):
+            if not any(_can_be_cut_short(site, racing) for site in cycle):
                 ids = tuple(site.id for site in cycle)
                 message = f"The cycle {route_through([*ids, ids[0]])} never ends: every route leads back into it."
                 fix = "Add a condition with a route that leaves the cycle."
@@ -53,12 +57,19 @@ def _cycles_among(trapped: dict[Site, None]) -> Iterator[list[Site]]:
             yield way[way.index(site) :]
 
 
-def _can_be_cut_short(site: Site) -> bool:
+def _racing(area: Area) -> tuple[int, int]:
+    """The nodes that may run beside a stopping end, and those that lead to one."""
+    if not (stops := stopping_ends(area)):
+        return 0, 0
+    leading = reduce(or_, (area.reach.upstream[stop] for stop in area.members(stops)))
+    return bits_of(site for site, others in alongside(area).items() if others & stops), leading
+
+
+def _can_be_cut_short(site: Site, racing: Callable[[Area], tuple[int, int]]) -> bool:
     """Polling for ever is fine if a race can be won meanwhile, or a container around it times out."""
     for outer in site.outwards():
-        stops = stopping_ends(outer.area)
-        follows = any(outer.area.reach.upstream[stop] & outer.bit for stop in outer.area.members(stops))
-        if (stops and stops & alongside(outer.area)[outer]) or (follows and outer is site):
+        beside, leading = racing(outer.area)
+        if beside & outer.bit or (leading & outer.bit and outer is site):
             return True
         if outer is not site and outer.node.timeout is not None and not outer.node.applies_timeout_itself:
             return True

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from pydantic import BaseModel
 
-from runtime.checker.outline import Outline, Site
+from runtime.checker.outline import Outline
 from runtime.engine.store import REDUCERS
 from runtime.language.data import Json, JsonObject
 from runtime.language.field_errors import fields_of
@@ -26,6 +26,7 @@ REDUCED_KINDS = {
     "max": {"number", "string"},
     "merge_object": {"object"},
 }
+MOST_CODE_READ = 400_000
 _CODE_FILE = "<code node>"
 warnings.filterwarnings("ignore", module=_CODE_FILE)
 
@@ -42,9 +43,9 @@ def check_declarations(outline: Outline) -> Iterator[Problem]:
     yield from _check_permissions(outline)
     for key, schema in (outline.state_keys or {}).items():
         yield from _check_state_key(key, schema)
-    for site in outline.sites:
+    for site in outline.allowance.within(outline.sites):
         yield from _check_schemas(site.node, site.path, site.id)
-        yield from _check_code(site)
+    yield from _check_code(outline)
 
 
 def _check_schemas(part: BaseModel, path: Path, node: str | None) -> Iterator[Problem]:
@@ -95,12 +96,16 @@ def _check_state_key(key: str, schema: JsonObject) -> Iterator[Problem]:
         yield Problem(code="type-mismatch", message=message, fix=fix, path=(*path, "default"))
 
 
-def _check_code(site: Site) -> Iterator[Problem]:
-    for key, name in marked_fields(type(site.node), "x-editor", "python"):
-        source = getattr(site.node, name)
-        if source is not None and (mistake := _mistake_in(source)):
-            # Only a warning: the sandbox knows a newer Python than the one that may be reading this.
-            yield site.problem("invalid-field", f'The code of "{site.id}" {mistake[0]}.', mistake[1], (key,), "warning")
+def _check_code(outline: Outline) -> Iterator[Problem]:
+    """Only warnings: the sandbox knows a newer Python than the one that may be reading this."""
+    read = 0
+    for site in outline.sites:
+        for key, name in marked_fields(type(site.node), "x-editor", "python"):
+            if (source := getattr(site.node, name)) is not None and read < MOST_CODE_READ:
+                read += len(source)
+                if mistake := _mistake_in(source):
+                    message = f'The code of "{site.id}" {mistake[0]}.'
+                    yield site.problem("invalid-field", message, mistake[1], (key,), "warning")
 
 
 @lru_cache(maxsize=2048)

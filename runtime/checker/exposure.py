@@ -49,7 +49,7 @@ class Exposure:
         self.exposed_children: dict[str, bool] = {}
 
     def unguarded(self) -> Iterator[tuple[list[Site], str]]:
-        for probe in self.probes:
+        for probe in self.flow.outline.allowance.within(self.probes):
             if not (probe.sends_write or probe.tools or probe.children):
                 continue
             is_model = isinstance(probe.site.node, AgentRequest)
@@ -80,7 +80,7 @@ class Exposure:
     def passes_input_to_a_write(self, child: Workflow) -> bool:
         """Looks one workflow deep."""
         if child.name not in self.exposed_children:
-            flow = Flow(Outline(child, Catalogue(self.catalogue.tools), {}))
+            flow = Flow(Outline(child, Catalogue(self.catalogue.tools), {}, self.flow.outline.allowance))
             self.exposed_children[child.name] = any(Exposure(flow, distrust_input=True).unguarded())
         return self.exposed_children[child.name]
 

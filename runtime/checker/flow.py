@@ -34,7 +34,7 @@ class Flow:
         self._results: dict[Area, Shape] = {}
         self._unsettled: dict[Site, None] = {}
         self._steps: dict[tuple[Probe, tuple[str, ...]], Shape] = {}
-        self._errors = 0
+        self.errors = 0
         self._writers: dict[tuple[Area, str], int] = defaultdict(int)
         for site in outline.sites:
             for key in site.node.write:
@@ -66,12 +66,14 @@ class Flow:
         last = [site for site in body.sites if [] in site.choices]
         return either(*(self.output_of(site) if isinstance(site.node, End) else NULL for site in last))
 
+    def goes_on(self) -> bool:
+        return self.errors < MAX_PROBLEMS and self.outline.allowance.lasts()
+
     def _visit(self, site: Site) -> None:
-        if self._errors < MAX_PROBLEMS:
+        if self.goes_on():
             probe = Probe(self, site)
             probe.examine()
             self.probes[site] = probe
-            self._errors += sum(problem.severity == "error" for problem in probe.problems) if probe.problems else 0
 
     def output_of(self, site: Site, route: str = "") -> Shape:
         """By default, on its main routes."""

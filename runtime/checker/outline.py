@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, count
 from typing import Literal
 
+from runtime.checker.allowance import Allowance
 from runtime.checker.catalogue import Catalogue
 from runtime.checker.reach import Reach
 from runtime.checker.salvage import Doubts
@@ -151,14 +152,18 @@ class Area:
 
 
 class Outline:
-    def __init__(self, workflow: Workflow, catalogue: Catalogue, doubts: Doubts) -> None:
+    def __init__(
+        self, workflow: Workflow, catalogue: Catalogue, doubts: Doubts, allowance: Allowance | None = None
+    ) -> None:
         self.workflow = workflow
         self.catalogue = catalogue
         self.doubts = doubts
+        self.allowance = allowance or Allowance()
         self.sites: list[Site] = []
         self.areas: list[Area] = []
         self.by_id: dict[str, Site] = {}
         self._guesses = 0
+        self._edges: set[tuple[Site, str, Site]] = set()
         self.top = self._area(workflow, (), None)
 
     def doubts_field(self, key: str) -> bool:
@@ -190,7 +195,7 @@ class Outline:
         area.is_whole &= area.has_every_id and area.start is not None
         for index, connection in enumerate(graph.connections):
             self._connect(area, connection, (*path, "connections", index))
-        for site in area.sites:
+        for site in self.allowance.within(area.sites):
             site.main = self._main_routes(site)
         for link in area.links:
             self._add_edge(link)
@@ -237,6 +242,7 @@ class Outline:
         # Where the route cannot be told, the connection is a route of its own, and so parallel to no other.
         route = link.written.route or site.unnamed_route or f"?{link.path[-1]}"
         targets = site.edges.setdefault(route, [])
-        if link.target and link.target not in targets:
+        if link.target and (site, route, link.target) not in self._edges:
+            self._edges.add((site, route, link.target))
             targets.append(link.target)
             link.target.sources.append((site, route))

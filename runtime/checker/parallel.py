@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from runtime.checker.allowance import Allowance
 from runtime.checker.outline import Area, Outline, Site
 from runtime.checker.reach import Table, bits_of
 from runtime.language.problems import Problem
@@ -35,7 +36,7 @@ def check_parallel(outline: Outline) -> Iterator[Problem]:
             yield from _conflicts_between_items(area, writers[area])
             if any(_forks(area)):
                 yield from _multiple_ends(area)
-                yield from _conflicts_between_branches(area, writers[area])
+                yield from _conflicts_between_branches(area, writers[area], outline.allowance)
 
 
 def _forks(area: Area) -> Iterator[list[Site]]:
@@ -71,9 +72,12 @@ def alongside(area: Area) -> Table:
 
 def _sure_clashes(area: Area, rivals: Table) -> dict[Site, Site]:
     """Nodes that are sure to run beside one of their rivals once some fork is passed. One may be its own rival."""
-    reach, stops, watched = area.reach, stopping_ends(area), bits_of(site for site in rivals if rivals[site])
+    reach, watched = area.reach, bits_of(site for site in rivals if rivals[site])
+    stops = watched and stopping_ends(area)
     clashes: dict[Site, Site] = {}
     for targets in _forks(area) if watched else ():
+        if not any(reach.certain[target] & watched for target in targets):
+            continue
         if stops and any(reach.onwards[target] & stops for target in targets):
             continue  # A race: the loser may never get that far.
         for target, others in _with_others(targets, reach.certain):
@@ -143,12 +147,11 @@ def _conflicts_between_items(body: Area, writers: Writers) -> Iterator[Problem]:
         yield _conflict(writer, key, message, REDUCER_FIX.format("the map"))
 
 
-def _conflicts_between_branches(area: Area, writers: Writers) -> Iterator[Problem]:
-    beside = alongside(area) if writers else {}
-    for key, by_site in writers.items():
+def _conflicts_between_branches(area: Area, writers: Writers, allowance: Allowance) -> Iterator[Problem]:
+    beside, repeated = (alongside(area), _repeated(area)) if writers else ({}, 0)
+    for key, by_site in allowance.within(writers.items()):
         everyone = bits_of(by_site)
         sure = bits_of(site for site, writer in by_site.items() if writer.is_certain)
-        repeated = _repeated(area, sure)
         clashes = _sure_clashes(area, {site: beside[site] & sure | site.bit & repeated for site in area.members(sure)})
         possible = {site: next(area.members(rivals)) for site in by_site if (rivals := beside[site] & everyone)}
         for site, other in _each_pair_once(possible | clashes):
@@ -159,10 +162,10 @@ def _conflicts_between_branches(area: Area, writers: Writers) -> Iterator[Proble
             yield _conflict(writer, key, message, REDUCER_FIX.format("a join"))
 
 
-def _repeated(area: Area, candidates: int) -> int:
-    """The candidates that two branches of one fork are sure to start, with no join between."""
+def _repeated(area: Area) -> int:
+    """The nodes that two branches of one fork are sure to start, with no join between."""
     bits = 0
-    for targets in _forks(area) if candidates else ():
+    for targets in _forks(area):
         for target, others in _with_others(targets, area.reach.certain):
             bits |= area.reach.certain_before_joins[target] & others
-    return bits & candidates
+    return bits

@@ -162,6 +162,7 @@ class Probe:
         place = f'In "{excerpt(source)}" of "{self.site.id}"' if source else f'In "{self.site.id}"'
         severity: Severity = "error" if finding.is_certain and not is_caught else "warning"
         message = f"{place}, {finding.cause}."
+        self.flow.errors += severity == "error"
         self.problems.append(self.site.problem(finding.code, message, finding.fix, path + finding.path, severity))
 
     def _shape(self, value: Json, path: Path, names: Names) -> Shape:
@@ -177,6 +178,8 @@ class Probe:
         return self._computed("expr" if form == "expr" else "template", value[form], (*path, form), names)
 
     def _computed(self, form: Form, written: Json, path: Path, names: Names) -> Shape:
+        if not self.flow.goes_on():
+            return ANY
         inference = Inference(names)
         try:
             shape = inference.shape(parse(form, source_of(form, written)))

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Table = dict["Site", int]
 EVERY = -1
+NEAR = 100
 
 
 def bits_of(sites: Iterable["Site"]) -> int:
@@ -140,19 +141,23 @@ class Reach:
 
     def routes_between(self, source: "Site", reader: "Site") -> list[str]:
         """The routes that the latest step of `source` can have taken, when `reader` starts."""
-        if self.upstream[source] & source.bit:
-            return [route for route in source.edges if self._after_route(source, route) & reader.bit]
         leading = self.upstream[reader] | reader.bit
-        return [route for route, targets in source.edges.items() if bits_of(targets) & leading]
+        routes = [route for route, targets in source.edges.items() if bits_of(targets) & leading]
+        if self.upstream[source] & source.bit:
+            return [route for route in routes if self._follows(source, route, reader)]
+        return routes
 
-    def _after_route(self, source: "Site", route: str) -> int:
+    def _follows(self, source: "Site", route: str, reader: "Site") -> bool:
+        """Without passing through `source` again. Most readers are near, and for the others the search is kept."""
         if (source, route) not in self._by_route:
             found = list(source.edges[route])
             seen = set(found)
-            for site in found:
+            for count, site in enumerate(found):
+                if site is reader and count < NEAR:
+                    return True
                 for target in () if site is source else _targets(site):
                     if target not in seen:
                         seen.add(target)
                         found.append(target)
             self._by_route[source, route] = bits_of(found)
-        return self._by_route[source, route]
+        return bool(self._by_route[source, route] & reader.bit)

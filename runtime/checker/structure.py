@@ -12,7 +12,7 @@ from runtime.nodes.tool_call import ToolCall
 def check_structure(outline: Outline) -> Iterator[Problem]:
     for area in outline.areas:
         yield from _unknown_node(outline, area, area.graph.start, area.start, (*area.path, "start"), area.container)
-        for link in area.links:
+        for link in outline.allowance.within(area.links):
             yield from _check_link(outline, area, link)
     for site in outline.sites:
         if outline.by_id[site.id] is not site and site.node.id:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from runtime.checker.allowance import Allowance
 from runtime.checker.flow import Flow
 from runtime.checker.repairs import approvals, declarations, graph, spelling
 from runtime.checker.repairs.case import Case
@@ -10,6 +11,7 @@ from runtime.language.data import JsonObject
 from runtime.language.problems import Problem, Repair
 
 MOST_REPAIRED = 200
+MAX_SECONDS = 1.0
 
 _BY_CODE: dict[str, tuple[Callable[[Case], Iterator[Repair]], ...]] = {
     "unknown-field": (spelling.place_field,),
@@ -28,7 +30,9 @@ _BY_CODE: dict[str, tuple[Callable[[Case], Iterator[Repair]], ...]] = {
 
 
 def with_repairs(problems: list[Problem], document: JsonObject, flow: Flow) -> list[Problem]:
-    return [*(_repaired(Case(each, document, flow)) for each in problems[:MOST_REPAIRED]), *problems[MOST_REPAIRED:]]
+    first = () if flow.outline.allowance.has_cut_short else Allowance(MAX_SECONDS).within(problems[:MOST_REPAIRED])
+    repaired = [_repaired(Case(each, document, flow)) for each in first]
+    return repaired + problems[len(repaired) :]
 
 
 def _repaired(case: Case) -> Problem:

@@ -31,7 +31,7 @@ _METHOD_FIXES = {
     "append": "x + [item]",
 }
 _OTHER_LANGUAGES = {"{{": "{template: …}", "&&": "and", "||": "or", "===": "==", "!==": "!=", "?": "a if test else b"}
-_PLAIN_PATH = re.compile(r"(?:input|state|nodes|item|output)(?:\.[A-Za-z_][A-Za-z0-9_]*)*")
+_PLAIN_PATH = re.compile(r"(?:input|state|nodes|item|output)(?:\.[A-Za-z_][A-Za-z0-9_]*){0,20}")
 _ESCAPE = re.compile(r"\\(?:([\\'\"nrt\n]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9a-fA-F]{2})|(.))", re.DOTALL)
 
 
@@ -74,6 +74,8 @@ def parse(form: Form, source: str) -> nodes.Node:
 def _parse(form: Form, source: str) -> nodes.Node:
     if len(source) > MAX_LENGTH[form]:
         raise ValueFault(f"it is longer than {MAX_LENGTH[form]:,} characters", "Split it up, or use a code node.")
+    if form == "expr" and _PLAIN_PATH.fullmatch(source):
+        return _path(source)
     try:
         tree = _read(form, source)
     except TemplateSyntaxError as error:
@@ -92,15 +94,17 @@ def _parse(form: Form, source: str) -> nodes.Node:
 _parse_short, _parse_long = lru_cache(maxsize=8192)(_parse), lru_cache(maxsize=256)(_parse)
 
 
+def _path(source: str) -> nodes.Node:
+    """Most expressions are no more than this, and Jinja takes ten times as long over one."""
+    root, *keys = source.split(".")
+    return reduce(
+        lambda owner, key: nodes.Getattr(owner, key, "load"), keys, cast(nodes.Expr, nodes.Name(root, "load"))
+    )
+
+
 def _read(form: Form, source: str) -> nodes.Node:
     if form == "template":
         return Parser(_SYNTAX, source).parse()
-    if _PLAIN_PATH.fullmatch(source):
-        # Most expressions are no more than this, and Jinja takes ten times as long over one.
-        root, *keys = source.split(".")
-        return reduce(
-            lambda owner, key: nodes.Getattr(owner, key, "load"), keys, cast(nodes.Expr, nodes.Name(root, "load"))
-        )
     parser = Parser(_SYNTAX, source, state="variable")
     tree = parser.parse_expression()
     if not parser.stream.eos:
