@@ -51,8 +51,10 @@ def store(workspace_id: int, file: Arrival, unused_days: int | None = None) -> F
     reference = file.reference
     review_at = None if unused_days is None else _midnight_after(unused_days)
     # Before looking for the content, so that a deletion under way has either finished or is called off.
-    unproven = StoredFile.objects.filter(workspace=workspace_id, sha256=reference["fileId"], review_at__isnull=False)
-    (unproven.filter(review_at__lt=review_at) if review_at else unproven).update(review_at=review_at)
+    known = StoredFile.objects.filter(workspace=workspace_id, sha256=reference["fileId"])
+    (known.exclude(review_at__gte=review_at) if review_at else known.exclude(review_at=None)).update(
+        review_at=review_at
+    )
     path = _path(workspace_id, reference["fileId"])
     if not default_storage.exists(path):
         default_storage.save(path, ContentFile(file.content))

@@ -7,7 +7,7 @@ from itertools import chain
 
 from django.apps import apps
 from django.db import transaction
-from django.db.models import TextField
+from django.db.models import Model, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -16,30 +16,28 @@ from editor.files.models import StoredFile
 from editor.files.services import FILE_ID, delete_content
 from editor.runs.models import Blob, Commit, Run
 from editor.runs.storage.codec import unpack
-from editor.triggers.models import Delivery, Upload
+from editor.triggers.models import Upload
 
 REVIEW_SECONDS = 1800
+_HISTORY = ("inbox.Entry", "audit.AuditEntry", "triggers.Delivery")
+"""These outlast a run or tell of a refusal, and are no use of a file."""
+_OWNERS = ("workspace", "run", "workflow", "deployment", "trigger")
 
 
 def delete_unused_files() -> None:
-    """A file that is due for review is kept from then on if anything mentions its id."""
+    """A file that is due for review is kept from then on if anything in its workspace mentions its id."""
     due = StoredFile.objects.filter(review_at__lte=timezone.now())
-    if not (files := list(due)):
-        return
-    unmentioned = {file.sha256 for file in files}
-    # Columns first: what leaves a mailbox meanwhile is in a journal by the time that those are read.
-    for text in chain(_json_columns(), _journals(since=min(file.created_at for file in files))):
-        unmentioned.difference_update(re.findall(FILE_ID, text))
-        if not unmentioned:
-            break
-    for file in files:
-        if file.sha256 not in unmentioned:
-            StoredFile.objects.filter(pk=file.pk).update(review_at=None)
-            continue
-        with transaction.atomic():
-            # The same content may have come again meanwhile. If it comes now, it waits for this row.
-            if due.select_for_update().filter(pk=file.pk).first():
-                _delete(file)
+    for workspace_id in set(due.values_list("workspace", flat=True)):
+        files = list(due.filter(workspace=workspace_id))
+        unused = _unmentioned(workspace_id, files)
+        for file in files:
+            # One that has come again meanwhile has another time.
+            unchanged = StoredFile.objects.filter(pk=file.pk, review_at=file.review_at)
+            with transaction.atomic():
+                if file.sha256 not in unused:
+                    unchanged.update(review_at=None)
+                elif unchanged.select_for_update().first():
+                    _delete(file)
 
 
 def _delete(file: StoredFile) -> None:
@@ -48,17 +46,35 @@ def _delete(file: StoredFile) -> None:
     delete_content(file.workspace_id, file.sha256)
 
 
-def _json_columns() -> Iterator[str]:
-    """Drafts, versions, test cases, inputs, answers, memory and the rest. A refused delivery is no use of a file."""
-    for model in set(apps.get_models()) - {Delivery}:
-        for field in model._meta.fields:
+def _unmentioned(workspace_id: int, files: list[StoredFile]) -> set[str]:
+    ids, since = {file.sha256 for file in files}, min((file.created_at for file in files), default=timezone.now())
+    # Columns first: what leaves a mailbox meanwhile is in a journal by the time that those are read.
+    for text in chain(_json_columns(workspace_id), _journals(workspace_id, since)):
+        ids.difference_update(re.findall(FILE_ID, text))
+        if not ids:
+            break
+    return ids
+
+
+def _json_columns(workspace_id: int) -> Iterator[str]:
+    """Drafts, versions, test cases, inputs, answers, memory and the rest."""
+    for model in apps.get_models():
+        for field in () if model._meta.label in _HISTORY else model._meta.fields:
             if isinstance(field, JsonTextField):
-                rows = model._base_manager.annotate(json_text=Cast(field.name, TextField()))
-                yield from rows.filter(json_text__contains="fileId").values_list("json_text", flat=True).iterator(20)
+                rows = model._base_manager.filter(**_within(model, workspace_id))
+                texts = rows.annotate(json_text=Cast(field.name, TextField())).values_list("json_text", flat=True)
+                yield from texts.filter(json_text__contains="fileId").iterator(20)
 
 
-def _journals(since: datetime) -> Iterator[str]:
-    runs = Run.objects.exclude(ended_at__lt=since)
+def _within(model: type[Model], workspace_id: int) -> dict[str, int]:
+    """Empty if the way to its workspace is not known, since to keep a file is the safe mistake."""
+    required = {field.name for field in model._meta.fields if field.is_relation and not field.null}
+    owner = next((name for name in _OWNERS if name in required), None)
+    return {owner if owner == "workspace" else f"{owner}__workspace": workspace_id} if owner else {}
+
+
+def _journals(workspace_id: int, since: datetime) -> Iterator[str]:
+    runs = Run.objects.in_workspace(workspace_id).exclude(ended_at__lt=since)
     commits = Commit.objects.filter(run__in=runs).values_list("events", flat=True).iterator(200)
     blobs = Blob.objects.filter(run__in=runs).values_list("value", flat=True).iterator(20)
     return map(unpack, chain(commits, blobs))

@@ -52,10 +52,11 @@ def upload(client, name, address="/api/v1", content=None, **request):
     return client.post(f"{address}/files", {"file": SimpleUploadedFile(name, content or name.encode())}, **request)
 
 
-def test_an_upload_goes_after_a_week_unless_something_mentions_it(api, folder, tidy_after):
+def test_an_upload_goes_after_a_week_unless_its_workspace_mentions_it(api, outsider, folder, tidy_after):
     used = {"draft", "input", "event", "blob"}
     files = {name: upload(api.client, name).json() for name in (*used, "unused")}
     create(api, document("one", {"id": "a", "type": "set", "input": files["draft"]}))
+    create(outsider, document("one", {"id": "a", "type": "set", "input": files["unused"]}))
     run = trials.start_test(actor_for_token(api.token), "one", uuid4(), StartIn(input=files["input"]))
     events, _ = encode_events([{"seq": 1, "output": files["event"]["fileId"]}])
     Commit.objects.create(run_id=run.id, seq=1, events=events)
@@ -70,11 +71,20 @@ def test_an_upload_goes_after_a_week_unless_something_mentions_it(api, folder, t
 def test_content_that_comes_again_during_a_review_is_kept(api, monkeypatch):
     file = upload(api.client, "again").json()
     StoredFile.objects.update(review_at=timezone.now())
-    monkeypatch.setattr(tidying, "_journals", lambda since: [upload(api.client, "again").reason_phrase])
+    monkeypatch.setattr(tidying, "_journals", lambda *_: [upload(api.client, "again").reason_phrase])
 
     tidying.delete_unused_files()
 
     assert api.get(f"/files/{file['fileId']}").content == b"again"
+
+
+def test_a_file_in_use_that_is_uploaded_again_has_its_week_again(api):
+    upload(api.client, "again")
+    StoredFile.objects.update(review_at=None)
+
+    upload(api.client, "again")
+
+    assert StoredFile.objects.get().review_at > timezone.now() + timedelta(7)
 
 
 def test_a_visitors_upload_goes_after_a_day_unless_the_form_was_taken(form, tidy_after):
