@@ -13,6 +13,7 @@ from runtime.language.problems import Path
 from runtime.nodes import NODE_TYPES
 from runtime.nodes.base import Node
 from runtime.nodes.graph import Connection, Graph
+from runtime.nodes.switch import Case
 
 Model = TypeVar("Model", bound=BaseModel)
 Doubts = dict[Path, set[str]]
@@ -27,6 +28,10 @@ def _adapter(model: type[BaseModel], key: str) -> TypeAdapter[Any]:
     return TypeAdapter(annotation)
 
 
+def _as_map(written: Json) -> JsonObject:
+    return written if isinstance(written, dict) else {}
+
+
 class Salvage:
     def __init__(self) -> None:
         self.doubts: Doubts = {}
@@ -39,7 +44,7 @@ class Salvage:
         try:
             return model.model_validate(written)
         except ValidationError:
-            written = written if isinstance(written, dict) else {}
+            written = _as_map(written)
         doubted = self.doubts[path] = self.misspelt(model, written)
         kept = {}
         for key, (name, declared) in fields_of(model).items():
@@ -65,6 +70,9 @@ class Salvage:
             return [self.node(each, (*path, index)) for index, each in enumerate(written)]
         if key == "connections" and isinstance(written, list):
             return [self.part(Connection, each, (*path, index)) for index, each in enumerate(written)]
+        if key == "cases" and isinstance(written, list):
+            # A case whose route is known need not hide what is wrong with the others, or with the connections.
+            return [Case(route=each["route"], when=each.get("when", True)) for each in map(_as_map, written)]
         if (key in ("id", "start") or model is Connection) and isinstance(written, str | int | float):
             return as_text(written)  # A badly spelt id still says which node is meant.
         return _adapter(model, key).validate_python(written)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from runtime.language.data import Json
 from runtime.language.expressions.syntax import MAX_LENGTH
@@ -15,11 +16,7 @@ _TAG = re.compile(r"\{[{%#].*?(?:[}%#]\}|\Z)", re.DOTALL)
 
 def has_too_many_tokens(value: Json) -> bool:
     """Words and signs, in all of its expressions and in the tags of its templates."""
-    count = 0
-    for source in _sources(value):
-        if (count := count + len(_TOKEN.findall(source))) > MAX_TOKENS:
-            return True
-    return False
+    return any(total > MAX_TOKENS for total in accumulate(len(_TOKEN.findall(source)) for source in _sources(value)))
 
 
 def _sources(value: Json) -> Iterator[str]:

@@ -165,3 +165,11 @@ def test_a_chain_of_thousands_is_followed_to_its_end():
     }
     nodes["n2000"] = {"input": {"expr": "nodes.n1999.output.b"}}
     assert codes(nodes, " ".join(f"n{n}>n{n + 1}" for n in range(2000))) == ["unknown-path"]
+
+
+def test_an_unfinished_case_hides_nothing_that_is_wrong_with_the_rest_of_its_switch():
+    cases = [{"route": "one", "when": {"expr": "inpt"}}, {"route": "two"}]
+
+    found = codes({"s": {"type": "switch", "cases": cases}, "a": {}}, "s:one>a s:two>a s:three>a")
+
+    assert found == ["bad-expression", "invalid-field", "unconnected-route", "unknown-route"]
