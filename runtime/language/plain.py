@@ -104,6 +104,15 @@ def copy_items(items: Iterable[Json]) -> list[Json]:
     return copied
 
 
+def size_of(value: Json) -> int:
+    """As `MAX_SIZE` counts it."""
+    if type(value) is dict:
+        return ENTRY_SIZE * len(value) + sum(map(len, value)) + sum(map(size_of, value.values()))
+    if type(value) is list:
+        return ENTRY_SIZE * len(value) + sum(map(size_of, value))
+    return len(value) if type(value) is str else 0
+
+
 def plain(value: object) -> Json:
     """A fresh copy that shares no list or map with `value`, and is JSON within the limits."""
     try:

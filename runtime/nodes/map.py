@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from runtime.checker.probe import Probe
     from runtime.engine.context import StepContext
 
+MAX_ITEMS = 100_000
+
 
 class Map(Container):
     """Run the body for each item of a list, as `item` and `index`. The output lists the results in item order."""
@@ -30,6 +32,9 @@ class Map(Container):
     def compute_input(self, step: "StepContext") -> Json:
         items = step.evaluate(self.items)
         step.require({"type": "array"}, items, "invalid-input", "items")
+        if len(items) > MAX_ITEMS:
+            cause = f"There are {len(items):,} items, and a map takes at most {MAX_ITEMS:,}."
+            raise StepError("invalid-input", f'{cause} Give it batches, with "| batch(100)".')
         return items
 
     def check(self, probe: "Probe") -> None:
