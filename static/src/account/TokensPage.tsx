@@ -1,22 +1,17 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { BookOpen, Bot, KeyRound, Plus } from "lucide-react";
+import { BookOpen, KeyRound, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import { body, client } from "../api/client";
 import { usePages } from "../api/pages";
-import type { components } from "../api/schema";
 import { Page } from "../shell/Page";
 import { Section } from "../shell/Section";
-import { Ago } from "../ui/Ago";
 import { Button } from "../ui/Button";
 import { Copyable } from "../ui/Copyable";
-import { FormDialog } from "../ui/Dialog";
-import { Badge } from "../ui/Notice";
 import { Empty, MorePages, Unloaded } from "../ui/States";
 import { NewTokenDialog } from "./NewTokenDialog";
-import "./tokens.css";
+import { TokenRow } from "./TokenRow";
 
-type Token = components["schemas"]["TokenOut"];
+const revoke = (id: number) => client.DELETE("/api/v1/tokens/{token_id}", { params: { path: { token_id: id } } });
 
 export default function TokensPage() {
   const tokens = usePages(["tokens"], (cursor) =>
@@ -60,7 +55,7 @@ export default function TokensPage() {
       {!!tokens.data?.length && (
         <ul className="sheet listing" aria-label="Tokens">
           {tokens.data.map((token) => (
-            <TokenRow key={token.id} token={token} now={tokens.dataUpdatedAt} />
+            <TokenRow key={token.id} token={token} now={tokens.dataUpdatedAt} revoke={revoke} />
           ))}
         </ul>
       )}
@@ -76,48 +71,5 @@ export default function TokensPage() {
         />
       )}
     </Page>
-  );
-}
-
-function TokenRow({ token: { id, label, agent, scopes, createdAt, expiresAt }, now }: { token: Token; now: number }) {
-  const [asking, setAsking] = useState(false);
-  const queries = useQueryClient();
-  const revocation = useMutation({
-    mutationFn: () => client.DELETE("/api/v1/tokens/{token_id}", { params: { path: { token_id: id } } }),
-    onSuccess: () => queries.invalidateQueries({ queryKey: ["tokens"] }),
-  });
-  const name = label || `Token ${id}`;
-  const hasExpired = expiresAt !== null && Date.parse(expiresAt) <= now;
-  return (
-    <li>
-      <div className="grow">
-        <div className="row token-terms">
-          <strong className="truncate">{name}</strong>
-          {hasExpired && <Badge tone="danger">Expired</Badge>}
-          {agent && <Badge icon={Bot}>Agent</Badge>}
-          {scopes.length === 0 && <Badge tone="warning">Full access</Badge>}
-          {scopes.map((scope) => (
-            <Badge key={scope}>{scope}</Badge>
-          ))}
-        </div>
-        <p className="faint">
-          Created <Ago at={createdAt} /> · {expiresAt ? (hasExpired ? "Expired " : "Expires ") : "Never expires"}
-          {expiresAt && <Ago at={expiresAt} />}
-        </p>
-      </div>
-      <Button aria-label={`Revoke ${name}`} onClick={() => setAsking(true)}>
-        Revoke
-      </Button>
-      {asking && (
-        <FormDialog
-          title={`Revoke ${name}?`}
-          description="Whatever uses it is refused from now on. This cannot be undone."
-          verb="Revoke"
-          look="danger"
-          action={revocation}
-          onClose={() => setAsking(false)}
-        />
-      )}
-    </li>
   );
 }

@@ -1,6 +1,7 @@
 import createClient from "openapi-fetch";
 import type { paths } from "./schema";
 import type { Problem } from "./types";
+import { WORKSPACE } from "./workspace";
 
 interface ProblemDocument extends Record<string, unknown> {
   code?: string;
@@ -30,11 +31,13 @@ export class ApiError extends Error {
 
 export const csrfToken = () => /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie)?.[1] ?? "";
 
+export const ownHeaders = () => ({ "X-CSRFToken": csrfToken(), "Flowyard-Workspace": WORKSPACE });
+
 export const client = createClient<paths>();
 
 client.use({
   onRequest({ request }) {
-    request.headers.set("X-CSRFToken", csrfToken());
+    for (const [name, value] of Object.entries(ownHeaders())) request.headers.set(name, value);
   },
   async onResponse({ response }) {
     if (response.ok) return;

@@ -1,15 +1,19 @@
 import { Bug } from "lucide-react";
-import { lazy, Suspense, useEffect, useRef } from "react";
+import { lazy, Suspense, useEffect, useRef, useState } from "react";
 import { ErrorBoundary, getErrorMessage, type FallbackProps } from "react-error-boundary";
 import { Toaster } from "sonner";
 import { Route, Switch, useLocation } from "wouter";
 import { useMe } from "../api/catalogue";
+import { ApiError } from "../api/client";
+import { access } from "../api/socket";
+import { keepWorkspace } from "../api/workspace";
 import { EditorPage } from "../editor/EditorPage";
 import { HomePage } from "../home/HomePage";
 import { InboxPage } from "../inbox/InboxPage";
 import { Button } from "../ui/Button";
 import { Empty, NotFound, Unloaded } from "../ui/States";
 import { Navigation } from "./Navigation";
+import { Outside } from "./Outside";
 import "./shell.css";
 import { useTheme } from "./theme";
 
@@ -24,9 +28,12 @@ const RunsPage = lazy(() => import("../inspection/list/RunsPage"));
 const TokensPage = lazy(() => import("../account/TokensPage"));
 const VersionsPage = lazy(() => import("../versions/VersionsPage"));
 
+keepWorkspace();
+
 export function App() {
   const [path] = useLocation();
   useLandingInInbox();
+  if (useIsOutside()) return <Outside />;
   return (
     <div className="shell">
       <Navigation />
@@ -61,6 +68,19 @@ export function App() {
       <Toaster theme={useTheme()} position="bottom-left" offset={{ left: "var(--toast-left, 72px)", bottom: 68 }} />
     </div>
   );
+}
+
+function useIsOutside(): boolean {
+  const { error, refetch } = useMe();
+  useEffect(() => {
+    const look = () => void refetch();
+    access.addEventListener("change", look);
+    return () => access.removeEventListener("change", look);
+  }, [refetch]);
+  // The query forgets its error while it asks again, which it does for each component that mounts.
+  const [isOutside, setOutside] = useState(false);
+  if (!isOutside && error instanceof ApiError && error.code === "no-workspace") setOutside(true);
+  return isOutside;
 }
 
 /** An approver comes to answer. Only the first page is changed, so the link to the workflows still works. */

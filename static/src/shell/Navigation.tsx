@@ -1,24 +1,25 @@
 import {
   Activity,
+  Gauge,
   Inbox,
-  KeyRound,
-  LogOut,
   Moon,
+  Plug,
   Rocket,
   Settings,
   Sun,
+  Users,
   Workflow,
   type LucideIcon,
 } from "lucide-react";
-import { useRef, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useMe } from "../api/catalogue";
-import { csrfToken } from "../api/client";
 import { useOpenCount } from "../inbox/live";
 import { Tip } from "../ui/Button";
-import { Menu, MenuItem } from "../ui/Menu";
 import { sentence } from "../ui/text";
 import { setTheme, useTheme } from "./theme";
+import { UserMenu } from "./UserMenu";
+import { WorkspaceMenu } from "./WorkspaceMenu";
 
 export function Navigation() {
   const [path] = useLocation();
@@ -31,6 +32,7 @@ export function Navigation() {
         <img src="/static/favicon.svg" alt="" />
         <span className="nav-text">Flowyard</span>
       </Link>
+      <WorkspaceMenu />
       <Place href="/" icon={Workflow} name="Workflows" current={path === "/" || path.startsWith("/workflows")} />
       <Place href="/deployments" icon={Rocket} name="Deployments" current={path.startsWith("/deployments")} />
       <Place href="/runs" icon={Activity} name="Runs" current={path.startsWith("/runs")} />
@@ -42,9 +44,14 @@ export function Navigation() {
         )}
       </Place>
       <span className="nav-gap grow" />
+      <Place href="/agents" icon={Plug} name="Agents" current={path === "/agents"} spare />
+      <Place href="/workspace" icon={Users} name="Members" current={path.startsWith("/workspace")} spare />
       {(me?.isOperator || me?.role === "admin") && (
-        <Tip text="Providers, toolsets and users" side="right">
-          <a className="nav-item nav-admin" href="/admin/">
+        <Place href="/operations" icon={Gauge} name="Operations" current={path === "/operations"} spare />
+      )}
+      {me?.role === "admin" && (
+        <Tip text="Providers, toolsets and credentials" side="right">
+          <a className="nav-item nav-spare" href="/admin/">
             <Settings />
             <span className="nav-text">Admin</span>
           </a>
@@ -61,12 +68,19 @@ interface PlaceProps {
   icon: LucideIcon;
   name: string;
   current: boolean;
+  /** Left out on a phone. */
+  spare?: boolean;
   children?: ReactNode;
 }
 
-function Place({ href, icon: Icon, name, current, children }: PlaceProps) {
+function Place({ href, icon: Icon, name, current, spare, children }: PlaceProps) {
   return (
-    <Link href={href} className="nav-item" title={name} aria-current={current ? "page" : undefined}>
+    <Link
+      href={href}
+      className={spare ? "nav-item nav-spare" : "nav-item"}
+      title={name}
+      aria-current={current ? "page" : undefined}
+    >
       <Icon />
       <span className="nav-text">{name}</span>
       {children}
@@ -82,35 +96,5 @@ function ThemeSwitch() {
       {other === "dark" ? <Moon /> : <Sun />}
       <span className="nav-text">{name}</span>
     </button>
-  );
-}
-
-function UserMenu({ username, role }: { username: string; role: string }) {
-  const signOut = useRef<HTMLFormElement>(null);
-  const [, navigate] = useLocation();
-  const trigger = (
-    <button className="nav-item" aria-label={`Account: ${username}`}>
-      <span className="avatar" data-initial={username.charAt(0)} />
-      <span className="nav-text truncate">{username}</span>
-    </button>
-  );
-  return (
-    <>
-      <Menu trigger={trigger} side="right">
-        <p className="menu-user">
-          <strong>{username}</strong>
-          <span className="faint">{sentence(role)}</span>
-        </p>
-        <MenuItem icon={KeyRound} onSelect={() => navigate("/tokens")}>
-          API tokens
-        </MenuItem>
-        <MenuItem icon={LogOut} onSelect={() => signOut.current?.submit()}>
-          Sign out
-        </MenuItem>
-      </Menu>
-      <form ref={signOut} method="post" action="/accounts/logout/" hidden>
-        <input type="hidden" name="csrfmiddlewaretoken" value={csrfToken()} />
-      </form>
-    </>
   );
 }
