@@ -50,5 +50,17 @@ export default defineConfig({
       consumer: "client",
       build: { ...buildOf({ hosted: "static/src/hosted/main.tsx" }), emptyOutDir: false },
     },
+    // Takes the place of django-unfold's own copy of Alpine, which needs eval.
+    admin: {
+      consumer: "client",
+      build: {
+        emptyOutDir: false,
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: "static/src/admin/alpine.ts",
+          output: { format: "iife", entryFileNames: "unfold/js/alpine/alpine.js" },
+        },
+      },
+    },
   },
 });

@@ -6,6 +6,7 @@ import re
 import secrets
 import tempfile
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -126,6 +127,32 @@ def public_url() -> SplitResult | None:
     raise ImproperlyConfigured(
         f'FLOWYARD_PUBLIC_URL is "{value}". Set it to an address with no path, such as https://flowyard.example.com.'
     )
+
+
+@dataclass(frozen=True, slots=True)
+class OidcClient:
+    issuer: str
+    client_id: str
+    client_secret: str = field(repr=False)
+    name: str
+
+
+def oidc_client() -> OidcClient | None:
+    given = {name: text(name) for name in (f"FLOWYARD_OIDC_{end}" for end in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET"))}
+    if not any(given.values()):
+        return None
+    if missing := [name for name, value in given.items() if not value]:
+        raise ImproperlyConfigured(f"Single sign-on is partly set up. Set {' and '.join(missing)} too.")
+    address, client_id, secret = given.values()
+    issuer = address.removesuffix("/.well-known/openid-configuration").rstrip("/")
+    # TLS is what vouches for the provider's answers.
+    is_vouched_for = re.fullmatch(r"(https://[^/\s]+|http://(localhost|127\.0\.0\.1)(:\d+)?)(/\S*)?", issuer)
+    if not is_vouched_for or len(issuer) > 200:
+        raise ImproperlyConfigured(
+            f'FLOWYARD_OIDC_ISSUER is "{address}". Set it to an https address of at most 200 characters, '
+            "such as https://id.example.com/realms/staff."
+        )
+    return OidcClient(issuer, client_id, secret, text("FLOWYARD_OIDC_NAME") or "single sign-on")
 
 
 def proxy_count() -> int:

@@ -6,6 +6,8 @@ from editor import environment
 from editor.admin import theme
 from editor.assets import TEMPLATES_DIR, UI_DIR, cache_hashed_files
 from editor.operations import logs
+from editor.signin.config import *  # noqa: F403
+from editor.signin.policy import content_security_policy
 
 # Lets Django's classes take type arguments at run time.
 django_stubs_ext.monkeypatch()
@@ -34,7 +36,19 @@ PUBLIC_URL = _public.geturl() if _public else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("FLOWYARD_ALLOWED_HOSTS")]
 ALLOWED_HOSTS += [_public.hostname] if _public and _public.hostname else []
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+CONTENT_SECURITY_POLICY = content_security_policy(PUBLIC_URL)
+OIDC = environment.oidc_client()
+
+_is_https = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = _is_https
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _is_https else None
+SECURE_SSL_HOST = _public.netloc if _public else None
+# Programs beside the server call it directly, and a redirect would not take back the token that they have sent.
+SECURE_REDIRECT_EXEMPT = [r"^(api/v1/(?!docs$)|webhook/|mcp|healthz|livez|readyz|metrics)"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _is_https else 0
+# HSTS preloading binds a whole domain for years, so it is for the domain's owner to ask for.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 
 INSTALLED_APPS = [
@@ -49,7 +63,12 @@ INSTALLED_APPS = [
     "servestatic",
     # Installed, ninja serves its API browser from here and not from a CDN.
     "ninja",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "editor.accounts",
+    "editor.signin",
     "editor.workflows",
     "editor.deployments",
     "editor.connections",
@@ -69,12 +88,14 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
@@ -89,6 +110,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "editor.signin.context.sso",
             ]
         },
     }

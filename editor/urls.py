@@ -1,7 +1,5 @@
-from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-import editor.accounts.admin
 import editor.connections.admin
 import editor.inbox.admin  # noqa: F401 (each registers its pages with the site)
 from editor import failures, views
@@ -27,8 +25,7 @@ urlpatterns = [
     path("deployments/<name>/dashboard", views.app),
     path("workflows/<name>/tests", views.app),
     path("inbox", views.app),
-    path("accounts/login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
-    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("", include("editor.signin.urls")),
     path(f"{LINK_PREFIX}<secret>/", create_first_admin),
     path("", include("editor.triggers.urls")),
     path("", include("editor.connections.urls")),

@@ -1,7 +1,6 @@
 import json
 from urllib.parse import quote
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -35,8 +34,4 @@ def api_browser(request: HttpRequest) -> HttpResponse:
     url = f"/api/v1/deployments/{quote(name, safe='')}/openapi.json" if name else "/api/v1/openapi.json"
     options = json.dumps({"url": url, "layout": "BaseLayout", "deepLinking": True, "validatorUrl": None})
     context = {"swagger_settings": options, "api": {"title": "Flowyard API"}, "add_csrf": True}
-    response = render(request, "ninja/swagger.html", context)
-    # Descriptions are Markdown, whose images would be fetched from anywhere.
-    policy = f"default-src 'self' {settings.PUBLIC_URL}; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
-    response["Content-Security-Policy"] = policy
-    return response
+    return render(request, "ninja/swagger.html", context)

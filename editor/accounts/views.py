@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from editor.accounts import first_admin
 from editor.accounts.models import User
+from editor.signin.auditing import note
 
 
 class FirstAdminForm(BaseUserCreationForm[User]):
@@ -27,6 +28,7 @@ def create_first_admin(request: HttpRequest, secret: str) -> HttpResponse:
     if user is None:
         return _link_used(request)
     login(request, user)
+    note(user, "signed-in", method="password")
     return redirect("/")
 
 

@@ -10,6 +10,7 @@ from django.db import models, transaction
 
 from editor.connections.models import ENTRY_ROWS, EntryRow
 from editor.connections.sealing import SealedTextField, UnreadableSecret
+from editor.signin.second_factor import reseal_authenticator
 
 
 @dataclass(slots=True)
@@ -33,6 +34,7 @@ def reseal() -> Resealed:
 
 def _holders() -> Iterator[tuple[type[models.Model], Callable[[models.QuerySet[Any]], int]]]:
     yield from ((row_type, _rewrite_entry) for row_type in ENTRY_ROWS)
+    yield apps.get_model("mfa.Authenticator"), reseal_authenticator
     for model in apps.get_models():
         if columns := [column.name for column in model._meta.fields if isinstance(column, SealedTextField)]:
             yield model, partial(_rewrite_columns, columns)

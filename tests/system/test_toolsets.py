@@ -258,7 +258,8 @@ def test_workers_share_one_sign_in_and_follow_changes_without_a_restart(tmp_path
                 r"/admin/connections/toolset/\d+/(?=change/[^>]*>\s*vault)",
                 browser.get("/admin/connections/toolset/").text,
             )[0]
-            assert "is connected" in press(browser, f"{page}do/connect/").text
+            consent_page = press(browser, f"{page}do/connect/").headers["Refresh"].partition("url=")[2]
+            assert "is connected" in browser.get(consent_page).text
             deployment = server.deploy(calling(("vault/whoami", {})))
 
             def outputs():

@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from editor.admin.site import site
+from editor.audit.log import record
 from editor.connections import signing_in
 from editor.connections.admin import tool_pages
 from editor.connections.admin.entries import EntryAdmin, shown_by_type
@@ -19,6 +20,7 @@ from editor.connections.forms.toolsets import FIELD_ORDER, FIELDS_BY_TYPE, MCP_O
 from editor.connections.health import record_health
 from editor.connections.listing import refresh_stale_lists, refresh_tool_lists
 from editor.connections.models import Toolset
+from editor.signin.leaving import leave_by_page
 from providers.config.toolsets import STD
 from runtime.errors import CallError
 
@@ -95,9 +97,10 @@ class ToolsetAdmin(EntryAdmin):
         row = get_object_or_404(self.get_queryset(request), pk=pk)
         try:
             if action == "connect" and signing_in.needs_a_person(row):
-                return redirect(signing_in.start(request, row))
+                return leave_by_page(request, redirect(signing_in.start(request, row)))
             if action == "disconnect" and signing_in.needs_a_person(row):
                 signing_in.disconnect(row)
+                record(request.actor, "toolset.disconnected", row.name)
                 messages.success(request, f'"{row}" was disconnected, and its tokens were deleted.')
                 record_health(row.workspace_id, row.section, row.name, "It was disconnected. Press Connect to sign in.")
             else:

@@ -24,7 +24,7 @@ def press(browser, action):
 
 def consent(browser):
     """The address that the authorization server sends the browser back to."""
-    return httpx2.get(press(browser, "connect")["Location"], trust_env=False).headers["Location"]
+    return httpx2.get(press(browser, "connect")["Refresh"].partition("url=")[2], trust_env=False).headers["Location"]
 
 
 def test_tokens_are_encrypted_and_last_until_they_are_refused_or_deleted(vault, operator, api):

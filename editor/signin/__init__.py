@@ -1,0 +1,1 @@
+"""Signing in, through django-allauth, and what keeps a signed-in browser safe."""
