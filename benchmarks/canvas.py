@@ -96,7 +96,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Cluster("embedded", folder) as cluster, sync_playwright() as driver:
         cluster.api()
         browser = driver.chromium.launch(executable_path=chromium())
-        context = browser.new_context(base_url=cluster.url, viewport={"width": 1600, "height": 900})
+        # Playwright polls with eval, which the content security policy refuses.
+        context = browser.new_context(base_url=cluster.url, viewport={"width": 1600, "height": 900}, bypass_csp=True)
         sign_in(context.new_page())
         print("| Measure | Flowyard |\n|---|---|")
         measure(context, cluster, options.repeat)
