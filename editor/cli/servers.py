@@ -30,10 +30,10 @@ def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     from filelock import FileLock, Timeout
 
     from editor.bootstrap import prepare
+    from editor.operations.watched_worker import watched_worker
     from editor.runs.recovery import recover_at_start
     from editor.server.scheduler import scheduling
     from editor.server.web import serve_web
-    from editor.server.worker import working
 
     only_server = FileLock(settings.DATA_DIR / "serve.lock")
     try:
@@ -48,7 +48,7 @@ def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     if settings.EMBEDDED:
         recover_at_start()
     _take_mail()
-    with working(), scheduling():
+    with watched_worker(), scheduling():
         serve_web(listener, partial(_announce, listener.getsockname(), first_admin_path))
 
 
@@ -66,9 +66,9 @@ def worker() -> None:
     """Drive runs, on PostgreSQL and Redis. SIGTERM lets writes under way finish and hands the runs back."""
     _prepare_part("worker")
     from editor import live
-    from editor.server.worker import working
+    from editor.operations.watched_worker import watched_worker
 
-    with working() as runner:
+    with watched_worker() as runner:
         live.publish_on(runner.loop)
         _until_stopped("worker")
 

@@ -9,18 +9,21 @@ from runtime.language.data import JsonObject
 
 
 def status(as_json: JsonFlag = False) -> None:
-    """The server, its queue, and how each provider and toolset last fared. Exits with 1 if runs are not being taken."""
+    """Workers, the queue, and how each provider and toolset last fared. Exits with 1 if work is not being done."""
     from editor.cli.client import Client
 
     client = Client()
-    found = client.send("GET", "/status")
+    operations = client.send("GET", "/operations")
+    found = client.send("GET", "/status") | operations
     entries = [(kind, each) for kind in ("provider", "toolset") for each in found[f"{kind}s"]]
     rows = [
         (kind, each["name"], each["type"], each["state"], each.get("tools"), _last_seen(each)) for kind, each in entries
     ]
     lines = [
         f"Flowyard {found['version']} at {client.url}, {found['mode']}",
-        _queue(found["queue"]),
+        *(f"{each['message']} {each['fix']}" for each in found["troubles"]),
+        _queue("Runs", found["queue"]),
+        *_parts(operations),
         "",
         table(("kind", "name", "type", "state", "tools", "as of"), rows, empty="No provider or toolset is configured."),
     ]
@@ -30,15 +33,26 @@ def status(as_json: JsonFlag = False) -> None:
         if each["state"] == "failing" and each["error"]
     ]
     show(found, "\n".join([*lines, "", *failures]).rstrip(), as_json=as_json)
-    if found["queue"]["stalled"]:
+    if found["troubles"]:
         raise typer.Exit(1)
 
 
-def _queue(queue: JsonObject) -> str:
-    counts = f"Runs: {queue['running']} running, {queue['queued']} queued."
-    if queue["stalled"]:
-        return f"{counts} No worker is taking {queue['stalled']} of them. Start or restart `flowyard worker`."
-    return f"{counts} None is stalled."
+def _queue(title: str, queue: JsonObject) -> str:
+    counts = f"{title}: {queue['running']} running, {queue['queued']} queued, {queue['waiting']} waiting."
+    late = ", ".join(f"{queue[how]} {how}" for how in ("stalled", "overdue", "abandoned") if queue[how])
+    return f"{counts} Of these: {late}." if late else f"{counts} None is stalled."
+
+
+def _parts(operations: JsonObject) -> list[str]:
+    if not (server := operations["server"]):
+        return [f"Workers: {operations['workers']}. Schedulers: {operations['schedulers']}."]
+    columns = ("role", "host", "pid", "state", "runs", "version")
+    rows = ([each[key] for key in columns] for each in server["processes"])
+    return [
+        _queue("In all workspaces", server["queue"]),
+        "",
+        table(columns, rows, empty="No worker or scheduler is running."),
+    ]
 
 
 def _last_seen(entry: JsonObject) -> str:

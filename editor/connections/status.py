@@ -11,7 +11,9 @@ from editor.connections.health import health_of
 from editor.connections.models import Provider, Toolset
 from editor.connections.services import environment_config
 from editor.connections.shapes import EntryStatus, StatusOut, ToolsetStatus
+from editor.operations.models import Process
 from editor.runs.health import queue_health
+from editor.runs.models import Run
 from runtime.language.data import JsonObject
 
 
@@ -21,7 +23,7 @@ def server_status(actor: Actor) -> StatusOut:
     return StatusOut(
         version=version("flowyard"),
         mode="embedded" if settings.EMBEDDED else "distributed",
-        queue=queue_health(actor.workspace_id),
+        queue=queue_health(Run.objects.visible_to(actor), list(Process.objects.all())),
         providers=[EntryStatus(type=types[name], **_health(actor, "providers", name)) for name in sorted(types)],
         toolsets=[toolset_status(actor, row) for row in Toolset.objects.visible_to(actor)],
     )

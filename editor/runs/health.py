@@ -1,9 +1,18 @@
-"""Whether queued work is being consumed, which a worker's being alive does not tell."""
+"""Whether queued work is being consumed, which a worker's being alive does not tell.
 
-from django.db.models import Count, Q
+Each look-up keeps to a range of one small index, so its cost does not grow with the runs that are stored or asleep.
+"""
+
+import time
+from collections.abc import Sequence
+
+from django.db.models import Q, QuerySet
 from pydantic import Field
 
+from editor.operations.models import PATIENCE_SECONDS, Process, is_recent
 from editor.runs.models import Run
+from editor.runs.recovery import LONGEST_NUDGE_GAP_SECONDS
+from editor.runs.storage import leases
 from editor.shapes import Out
 
 # The scheduler's nudges come 3, 6 and 12 s after a run was queued.
@@ -13,12 +22,40 @@ NUDGES_OF_A_STALLED_RUN = 3
 class QueueHealth(Out):
     queued: int
     running: int
-    stalled: int = Field(description="Runs that no worker has taken, although they were offered again and again.")
+    waiting: int
+    stalled: int = Field(description="Queued runs that were offered again and again while no worker took any run.")
+    overdue: int = Field(description="Waiting runs whose timer is well past due.")
+    abandoned: int = Field(description="Running runs whose worker is long gone, and that nothing has recovered.")
 
 
-def queue_health(workspace_id: int) -> QueueHealth:
-    runs = Run.objects.in_workspace(workspace_id)
-    queued = runs.filter(wake_at__isnull=False, status="queued").aggregate(
-        queued=Count("id"), stalled=Count("id", filter=Q(nudges__gte=NUDGES_OF_A_STALLED_RUN, is_limited=False))
+def queue_health(runs: QuerySet[Run], processes: Sequence[Process]) -> QueueHealth:
+    return QueueHealth(
+        queued=_queued(runs).count(),
+        running=runs.filter(owner__isnull=False).count(),
+        waiting=runs.filter(status="waiting").count(),
+        stalled=stalled(runs, processes).count(),
+        overdue=overdue(runs).count(),
+        abandoned=abandoned(runs).count(),
     )
-    return QueueHealth(running=runs.filter(owner__isnull=False).count(), **queued)
+
+
+def _queued(runs: QuerySet[Run]) -> QuerySet[Run]:
+    latest_nudge = time.time() + LONGEST_NUDGE_GAP_SECONDS + PATIENCE_SECONDS
+    return runs.filter(wake_at__gte=0, wake_at__lte=latest_nudge, status="queued")
+
+
+def stalled(runs: QuerySet[Run], processes: Sequence[Process]) -> QuerySet[Run]:
+    """A long queue that moves is not stalled, and nor is a run that waits its turn under a concurrency limit."""
+    workers = [each for each in processes if each.role == "worker"]
+    if any(is_recent(worker.took_run_at) for worker in workers):
+        return runs.none()
+    left = _queued(runs).filter(Q(nudges__gte=NUDGES_OF_A_STALLED_RUN) | Q(wake_at__lt=time.time() - PATIENCE_SECONDS))
+    return left.filter(is_limited=False) if any(worker.is_up for worker in workers) else left
+
+
+def overdue(runs: QuerySet[Run]) -> QuerySet[Run]:
+    return runs.filter(wake_at__gte=0, wake_at__lt=time.time() - PATIENCE_SECONDS, status="waiting")
+
+
+def abandoned(runs: QuerySet[Run]) -> QuerySet[Run]:
+    return runs.filter(owner__isnull=False, lease_until__lt=leases.now() - PATIENCE_SECONDS)

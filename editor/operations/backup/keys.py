@@ -1,0 +1,39 @@
+"""Carries a backup's secrets over from its key to this server's."""
+
+import re
+
+from django.conf import settings
+
+from editor.connections.sealing import UnreadableSecret, decrypt, encrypt
+from editor.operations.backup.archive import Manifest
+from editor.problems import Refusal
+
+# A Fernet token. Each is signed, so other text that looks like one fails to decrypt and is left alone.
+_SEALED = re.compile(r"gAAAAA[A-Za-z0-9_-]{90,}={0,2}")
+
+
+def take_key(manifest: Manifest, *, is_required: bool) -> None:
+    if manifest.secret_key:
+        settings.SECRET_KEY_FALLBACKS = [*settings.SECRET_KEY_FALLBACKS, manifest.secret_key]
+    try:
+        decrypt(manifest.key_check)
+    except UnreadableSecret:
+        if is_required:
+            detail = (
+                "This backup's secrets are encrypted under a key that it does not hold. Give that key in "
+                "FLOWYARD_SECRET_KEY or FLOWYARD_OLD_SECRET_KEYS. If it is lost, add --lost-key, and enter the "
+                "secrets again afterwards. Nothing was restored."
+            )
+            raise Refusal(409, "wrong-key", detail) from None
+
+
+def resealed(line: bytes) -> str:
+    """Secrets are found by their form, so that no app's are missed, however deep in a column they are."""
+    return _SEALED.sub(_reseal, line.decode())
+
+
+def _reseal(found: re.Match[str]) -> str:
+    try:
+        return encrypt(decrypt(found[0]))
+    except UnreadableSecret:
+        return found[0]
