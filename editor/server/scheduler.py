@@ -12,6 +12,7 @@ from editor.operations.presence import Presence, forget_lost_processes
 from editor.operations.pruning import prune_due
 from editor.runs import callbacks, recovery
 from editor.server.repeating import Repeating
+from editor.signin.tidying import forget_expired_sign_ins
 from editor.triggers.schedules.chore import fire_due
 from editor.triggers.throttle import forget_old_tallies
 
@@ -37,7 +38,7 @@ def scheduling() -> Iterator[None]:
         Repeating("timetable", SCHEDULE_SECONDS, fire_due),
         _now_and_then("lister", RELIST_SECONDS, relist_blocking_toolsets),
         _now_and_then("pruner", PRUNE_SECONDS, prune_due),
-        _now_and_then("tidier", TIDY_SECONDS, forget_old_tallies, forget_lost_processes),
+        _now_and_then("tidier", TIDY_SECONDS, forget_old_tallies, forget_lost_processes, forget_expired_sign_ins),
         _now_and_then("sweeper", REVIEW_SECONDS, partial(unless_backing_up, delete_unused_files)),
     ]
     with presence.reporting():
