@@ -2060,6 +2060,64 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/operations": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get Operations
+     * @description Workers, schedulers, the queue and overdue timers.
+     */
+    get: operations["editor_operations_api_get_operations"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/retention": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Get Retention */
+    get: operations["editor_operations_api_get_retention"];
+    /**
+     * Set Retention
+     * @description Deleting begins within seconds, and cannot be undone.
+     */
+    put: operations["editor_operations_api_set_retention"];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/retention/preview": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Preview Retention */
+    get: operations["editor_operations_api_preview_retention"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -3764,11 +3822,23 @@ export interface components {
       queued: number;
       /** Running */
       running: number;
+      /** Waiting */
+      waiting: number;
       /**
        * Stalled
-       * @description Runs that no worker has taken, although they were offered again and again.
+       * @description Queued runs that were offered again and again while no worker took any run.
        */
       stalled: number;
+      /**
+       * Overdue
+       * @description Waiting runs whose timer is well past due.
+       */
+      overdue: number;
+      /**
+       * Abandoned
+       * @description Running runs whose worker is long gone, and that nothing has recovered.
+       */
+      abandoned: number;
     };
     /** StatusOut */
     StatusOut: {
@@ -5374,6 +5444,144 @@ export interface components {
       actions: string[];
       /** People */
       people: string[];
+    };
+    /** OperationsOut */
+    OperationsOut: {
+      /** Version */
+      version: string;
+      /**
+       * Mode
+       * @enum {string}
+       */
+      mode: "embedded" | "distributed";
+      /** Troubles */
+      troubles: components["schemas"]["TroubleOut"][];
+      /**
+       * Workers
+       * @description How many are taking work, or are full.
+       */
+      workers: number;
+      /** Schedulers */
+      schedulers: number;
+      /** @description Of the caller's workspace. */
+      queue: components["schemas"]["QueueHealth"];
+      /**
+       * Overduetimers
+       * @description The 20 oldest, in the caller's workspace.
+       */
+      overdueTimers: components["schemas"]["OverdueTimerOut"][];
+      /** @description Across all workspaces. Only the operator sees it. */
+      server: components["schemas"]["WholeServerOut"] | null;
+    };
+    /** OverdueTimerOut */
+    OverdueTimerOut: {
+      /**
+       * Dueat
+       * Format: date-time
+       */
+      dueAt: string;
+      /**
+       * Name
+       * @description The run's workflow, or the schedule.
+       */
+      name: string;
+      /** Run */
+      run: string | null;
+      /** Deployment */
+      deployment: string | null;
+    };
+    /** ProcessOut */
+    ProcessOut: {
+      /**
+       * Id
+       * Format: uuid
+       */
+      id: string;
+      /**
+       * Role
+       * @enum {string}
+       */
+      role: "worker" | "scheduler";
+      /** Host */
+      host: string;
+      /** Pid */
+      pid: number;
+      /** Version */
+      version: string;
+      /**
+       * State
+       * @enum {string}
+       */
+      state: "starting" | "working" | "full" | "stalled" | "lost";
+      /**
+       * Startedat
+       * Format: date-time
+       */
+      startedAt: string;
+      /**
+       * Seenat
+       * Format: date-time
+       */
+      seenAt: string;
+      /** Tookrunat */
+      tookRunAt: string | null;
+      /** Runs */
+      runs: number | null;
+      /** Capacity */
+      capacity: number | null;
+    };
+    /** TroubleOut */
+    TroubleOut: {
+      /**
+       * Code
+       * @enum {string}
+       */
+      code: "queue-stalled" | "timers-overdue" | "runs-abandoned" | "no-worker" | "no-scheduler";
+      /** Message */
+      message: string;
+      /** Fix */
+      fix: string;
+    };
+    /** WholeServerOut */
+    WholeServerOut: {
+      queue: components["schemas"]["QueueHealth"];
+      /** Processes */
+      processes: components["schemas"]["ProcessOut"][];
+    };
+    /** RetentionOut */
+    RetentionOut: {
+      /** Rundays */
+      runDays: number | null;
+      /** Testrundays */
+      testRunDays: number | null;
+      /** Appliedat */
+      appliedAt: string | null;
+      /**
+       * Deleted
+       * @description How many runs have been deleted in all.
+       */
+      deleted: number;
+    };
+    /** RetentionIn */
+    RetentionIn: {
+      /**
+       * Rundays
+       * @description Days after its end that a run is deleted. With null, never.
+       */
+      runDays: number | null;
+      /**
+       * Testrundays
+       * @description The same for test runs. With null, as for other runs.
+       */
+      testRunDays?: number | null;
+    };
+    /** RetentionPreviewOut */
+    RetentionPreviewOut: {
+      /**
+       * Runs
+       * @description How many would be deleted now.
+       */
+      runs: number;
     };
     /** @description An RFC 9457 problem document. Some codes add fields of their own. */
     Refusal: {
@@ -9656,6 +9864,129 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["AuditChoicesOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_operations_api_get_operations: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["OperationsOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_operations_api_get_retention: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RetentionOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_operations_api_set_retention: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["RetentionIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RetentionOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_operations_api_preview_retention: {
+    parameters: {
+      query?: {
+        runDays?: number | null;
+        testRunDays?: number | null;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["RetentionPreviewOut"];
         };
       };
       /** @description Refused */
