@@ -52,6 +52,10 @@ class WorkspaceAdminSite(UnfoldAdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return redirect("admin:connections_provider_changelist")
 
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        """Django's own page is neither throttled nor audited."""
+        return redirect("account_change_password")
+
     @method_decorator(login_not_required)
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """There is one sign-in page, and this is not it."""

@@ -7,12 +7,14 @@ import typer
 
 from editor.cli.database import WorkspaceName, open_workspace
 from editor.cli.output import CommandError, JsonFlag, show, show_list
+from editor.cli.recovery import reset_user
 
 
 def register(app: typer.Typer) -> None:
     users = typer.Typer(no_args_is_help=True, help="Add and change users, on the server.")
     users.command("create")(create_user)
     users.command("set")(set_user)
+    users.command("reset")(reset_user)
     app.add_typer(users, name="user")
     tokens = typer.Typer(no_args_is_help=True, help="Make, list and revoke API tokens.")
     tokens.command("create")(create_token)

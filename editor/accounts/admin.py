@@ -1,1 +1,0 @@
-"""Members, groups and tokens are managed in the web UI."""
