@@ -82,7 +82,10 @@ export interface Callables {
 /** There may be thousands, so this is for where one of them is chosen. */
 export function useCallables(enabled = true): Callables {
   const [tools, workflows] = [useTools(enabled).data, useWorkflows(enabled).data];
-  return useMemo(() => ({ tools: tools ?? [], workflows: workflows ?? [] }), [tools, workflows]);
+  return useMemo(
+    () => ({ tools: tools ?? [], workflows: workflows?.filter(({ kind }) => kind === "workflow") ?? [] }),
+    [tools, workflows],
+  );
 }
 
 /** To draw a document that is not a draft. Outcomes only refine a few nodes' routes, so nothing waits for them. */

@@ -38,12 +38,8 @@ interface Props extends CanvasControls {
 const MOST_DRAWN = 100;
 const NO_MARKS: Marks = {};
 
-const SETTINGS = {
-  nodeTypes: { card: CardView, frame: CardView, note: NoteView },
-  edgeTypes: { link: LinkView },
-  // The canvas is one stop for the Tab key, and the arrow keys move within it.
-  tabIndex: 0,
-  "aria-label": "Workflow canvas",
+/** With a playbook's canvas. */
+export const SHARED_SETTINGS = {
   nodesFocusable: false,
   edgesFocusable: false,
   disableKeyboardA11y: true,
@@ -60,6 +56,15 @@ const SETTINGS = {
   maxZoom: 2,
   panOnScroll: true,
   zoomOnDoubleClick: false,
+};
+
+const SETTINGS = {
+  ...SHARED_SETTINGS,
+  nodeTypes: { card: CardView, frame: CardView, note: NoteView },
+  edgeTypes: { link: LinkView },
+  // The canvas is one stop for the Tab key, and the arrow keys move within it.
+  tabIndex: 0,
+  "aria-label": "Workflow canvas",
 };
 
 export function Canvas(props: Props) {
@@ -118,7 +123,7 @@ export function Canvas(props: Props) {
         </Far>
       </Controls>
       {props.children}
-      <ViewControls isEmpty={nodes.length === 0} />
+      <ViewControls isEmpty={nodes.length === 0} nodeColor={colorOf} />
     </div>
   );
 }
@@ -127,4 +132,10 @@ function useShowLit(diagram: Diagram, lit: string[] | undefined): void {
   const camera = useCamera();
   const show = useEffectEvent(() => lit?.length && camera.reveal(cardsOf(diagram, lit)));
   useEffect(() => void show(), [lit]);
+}
+
+function colorOf(node: CanvasNode): string {
+  if (node.type === "note") return "var(--line)";
+  const color = node.selected ? "var(--accent)" : `var(--family-${node.data.card.type?.family ?? "logic"})`;
+  return `color-mix(in srgb, ${color} ${node.type === "frame" ? 18 : node.selected ? 100 : 60}%, transparent)`;
 }

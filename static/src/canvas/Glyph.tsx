@@ -59,11 +59,15 @@ const SHAPES: Record<NodeType["family"], string> = {
 /** The mark of a node type: its icon in the outline and colour of its family. */
 export function Glyph({ type, small }: { type: NodeType | undefined; small?: boolean }) {
   const family = type?.family ?? "logic";
-  const Icon = ICONS[type?.type ?? ""] ?? Box;
+  return <Mark shape={family} icon={ICONS[type?.type ?? ""] ?? Box} data-family={family} data-small={small} />;
+}
+
+/** Its colour comes from a `data-family` or a `data-tone`. */
+export function Mark({ shape, icon: Icon, ...data }: { shape: NodeType["family"]; icon: LucideIcon }) {
   return (
-    <span className="glyph" data-family={family} data-small={small}>
+    <span className="glyph" {...data}>
       <svg viewBox="0 0 36 36" aria-hidden>
-        <path d={SHAPES[family]} />
+        <path d={SHAPES[shape]} />
       </svg>
       <Icon />
     </span>

@@ -1,16 +1,20 @@
-import { MiniMap } from "@xyflow/react";
+import { MiniMap, type Node } from "@xyflow/react";
 import { Map as MapIcon, Minus, Plus, Scan } from "lucide-react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { IconButton } from "../ui/Button";
-import type { CanvasNode } from "./elements";
 import { useCamera } from "./viewport";
 
 const useMinimap = create(persist(() => ({ isShown: true }), { name: "flowyard.minimap" }));
 
 export const toggleMinimap = () => void useMinimap.setState(({ isShown }) => ({ isShown: !isShown }));
 
-export function ViewControls({ isEmpty }: { isEmpty: boolean }) {
+interface Props<Drawn> {
+  isEmpty: boolean;
+  nodeColor: (node: Drawn) => string;
+}
+
+export function ViewControls<Drawn extends Node>({ isEmpty, nodeColor }: Props<Drawn>) {
   const camera = useCamera();
   const { isShown } = useMinimap();
   return (
@@ -22,13 +26,13 @@ export function ViewControls({ isEmpty }: { isEmpty: boolean }) {
         <IconButton label="Minimap" icon={MapIcon} aria-pressed={isShown} onClick={toggleMinimap} />
       </div>
       {isShown && !isEmpty && (
-        <MiniMap<CanvasNode>
+        <MiniMap<Drawn>
           ariaLabel="Map of the whole workflow"
           width={160}
           height={96}
           offsetScale={2}
           nodeBorderRadius={12}
-          nodeColor={colorOf}
+          nodeColor={nodeColor}
           maskStrokeWidth={1}
           pannable
           zoomable
@@ -37,10 +41,4 @@ export function ViewControls({ isEmpty }: { isEmpty: boolean }) {
       )}
     </>
   );
-}
-
-function colorOf(node: CanvasNode): string {
-  if (node.type === "note") return "var(--line)";
-  const color = node.selected ? "var(--accent)" : `var(--family-${node.data.card.type?.family ?? "logic"})`;
-  return `color-mix(in srgb, ${color} ${node.type === "frame" ? 18 : node.selected ? 100 : 60}%, transparent)`;
 }

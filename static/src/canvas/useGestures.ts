@@ -8,7 +8,7 @@ import { HEAD_HEIGHT, snap, type Point } from "./geometry";
 import { cardAt, landingOf, lineage, outermost } from "./survey";
 import { useCamera, type Camera } from "./viewport";
 
-type Gesture = MouseEvent | TouchEvent;
+export type Gesture = MouseEvent | TouchEvent;
 
 /** What dragging cards and connections does. */
 export function useGestures(diagram: Diagram, controls: CanvasControls, redraw: (shown: object) => void) {
@@ -44,7 +44,7 @@ function screenPointOf(event: Gesture): Point {
   return { x: clientX, y: clientY };
 }
 
-function pointOf(camera: Camera, event: Gesture): Point {
+export function pointOf(camera: Camera, event: Gesture): Point {
   const { x, y } = screenPointOf(event);
   return camera.pointAt(x, y);
 }

@@ -43,9 +43,14 @@ export class Camera {
   }
 
   /** React Flow's own `fitView` waits for cards to be measured, and these never need to be. */
-  fitNow(motion = {}): void {
+  fitNow(motion = {}, leastZoom = 0): void {
     const nodes = this.flow.getNodes();
-    if (nodes.length > 0) void this.flow.setViewport(this.viewOf(this.flow.getNodesBounds(nodes)), motion);
+    if (nodes.length === 0) return;
+    const bounds = this.flow.getNodesBounds(nodes);
+    const fitted = this.viewOf(bounds);
+    const y = Math.max(MARGIN.top, (this.store.getState().height - bounds.height * leastZoom) / 2);
+    const atStart = { x: MARGIN.x / 2 - bounds.x * leastZoom, y: y - bounds.y * leastZoom, zoom: leastZoom };
+    void this.flow.setViewport(fitted.zoom < leastZoom ? atStart : fitted, motion);
   }
 
   /** Before a panel opens. Someone who has zoomed in on a part keeps their place. */
@@ -100,10 +105,10 @@ export function useCamera(): Camera {
 }
 
 /** Fits the view as soon as there is one. Until then this gives false. */
-export function useFirstFit(): boolean {
+export function useFirstFit(leastZoom?: number): boolean {
   const { viewportInitialized } = useReactFlow();
   const camera = useCamera();
-  const fit = useEffectEvent(() => camera.fitNow());
+  const fit = useEffectEvent(() => camera.fitNow({}, leastZoom));
   useLayoutEffect(() => {
     if (viewportInitialized) fit();
   }, [viewportInitialized]);

@@ -31,6 +31,9 @@ function mapsWith(list: unknown, ...textKeys: string[]): unknown[] {
 }
 
 export const nodesOf = (graph: JsonMap) => mapsWith(graph.nodes, "id", "type") as DocumentNode[];
+export const isPlaybook = (document: JsonMap) => document.kind === "playbook";
+export const nounOf = (document: JsonMap) => (isPlaybook(document) ? "playbook" : "workflow");
+export const stepsOf = (playbook: JsonMap) => mapsWith(playbook.steps, "id") as DocumentNode[];
 export const connectionsOf = (graph: JsonMap) => mapsWith(graph.connections, "from", "to") as Connection[];
 export const permittedTools = (document: JsonMap) =>
   mapsWith(asMap(document.permissions).tools, "tool") as ToolPermission[];
@@ -54,7 +57,9 @@ export const graphHolding = (document: JsonMap, id: string) =>
   graphsOf(document).find((graph) => nodesOf(graph).some((node) => node.id === id));
 
 export const labelOf = (node: DocumentNode) => asText(node.label) || node.id;
-export const labelsOf = (document: JsonMap) => new Map(allNodes(document).map((node) => [node.id, labelOf(node)]));
+/** A workflow's nodes, or a playbook's steps. */
+export const membersOf = (document: JsonMap) => (isPlaybook(document) ? stepsOf(document) : allNodes(document));
+export const labelsOf = (document: JsonMap) => new Map(membersOf(document).map((node) => [node.id, labelOf(node)]));
 export const titleOf = (document: JsonMap) => asText(document.title) || asText(document.name);
 
 export const asPair = (value: unknown) =>

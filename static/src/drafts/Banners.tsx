@@ -1,6 +1,7 @@
 import { Archive, Download, FileCode, TriangleAlert } from "lucide-react";
 import { useStore } from "zustand";
 import { useMayEdit } from "../api/catalogue";
+import { nounOf } from "../document/model";
 import { useAttention, useSession } from "../editor/session";
 import { downloadUnsaved } from "../editor/stash";
 import { useSetArchived } from "../home/actions";
@@ -21,7 +22,12 @@ export function Banners() {
   );
   if (isDeleted) {
     return (
-      <Banner tone="danger" icon={TriangleAlert} title="This workflow has been deleted." actions={download}>
+      <Banner
+        tone="danger"
+        icon={TriangleAlert}
+        title={`This ${nounOf(document)} has been deleted.`}
+        actions={download}
+      >
         To go on with it, download what you see and import that.
       </Banner>
     );
@@ -44,7 +50,7 @@ export function Banners() {
         <Banner
           tone="neutral"
           icon={Archive}
-          title="This workflow is archived."
+          title={`This ${nounOf(document)} is archived.`}
           actions={mayEdit && button("Restore", () => setArchived(false))}
         >
           It is left out of the list and the picker.

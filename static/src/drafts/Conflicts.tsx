@@ -1,6 +1,6 @@
 import { GitMerge } from "lucide-react";
 import { useState } from "react";
-import { asMap, asText, isMap, labelOf, type DocumentNode, type JsonMap } from "../document/model";
+import { asMap, asText, isMap, labelOf, nounOf, type DocumentNode, type JsonMap } from "../document/model";
 import { useDraft, useSession } from "../editor/session";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -91,9 +91,11 @@ function Value({ value }: { value: unknown }) {
 /** Such as "Review › Input › title": the innermost node, then its field. */
 function placeOf(path: Path, ...documents: JsonMap[]): string {
   if (path[0] === "layout") return "A sticky note";
-  const depth = path.findLastIndex((_, at) => isNodePath(path.slice(0, at + 1))) + 1;
+  const depth =
+    path[0] === "steps" && path.length > 1 ? 2 : path.findLastIndex((_, at) => isNodePath(path.slice(0, at + 1))) + 1;
   const node = documents.map((document) => valueAt(document, path.slice(0, depth))).find(isMap);
   const [field, ...within] = path.slice(depth);
-  const owner = depth > 0 && asText(asMap(node).id) ? labelOf(node as DocumentNode) : "Workflow";
+  const owner =
+    depth > 0 && asText(asMap(node).id) ? labelOf(node as DocumentNode) : sentence(nounOf(documents[0] ?? {}));
   return [owner, ...(field === undefined ? [] : [sentence(field)]), ...within].join(" › ");
 }

@@ -16,7 +16,7 @@ const byEnds: NameOf = (item) => {
 };
 
 const LISTS = {
-  graph: { nodes: byField("id"), connections: byEnds, categories: itself, outcomes: itself },
+  graph: { nodes: byField("id"), steps: byField("id"), connections: byEnds, categories: itself, outcomes: itself },
   node: { cases: byField("route"), tools: itself },
   permissions: {
     tools: (item) => asMap(item).id ?? byField("tool")(item),

@@ -1,10 +1,11 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
-import { useEffect, useState } from "react";
+import { lazy, useEffect, useState } from "react";
 import { useLocation, useSearch, useSearchParams } from "wouter";
 import { useStore } from "zustand";
 import { useMe, useNodeTypes, useToolListing, type NodeTypes } from "../api/catalogue";
 import type { Draft, Run } from "../api/types";
+import { isPlaybook } from "../document/model";
 import { Banners } from "../drafts/Banners";
 import { fetchDraft } from "../drafts/saving";
 import { useRun, useTrace, useWatching } from "../runs/watch";
@@ -15,9 +16,11 @@ import { EditorPanel } from "./EditorPanel";
 import { Graph } from "./Graph";
 import { LastingViews } from "./LastingViews";
 import { RunDialog } from "./RunDialog";
-import { isLasting, Session, SessionContext } from "./session";
+import { isLasting, Session, SessionContext, useAttention, useSession } from "./session";
 import type { Owner } from "./stash";
 import { useDraftEditor } from "./useDraftEditor";
+
+const PlaybookEditor = lazy(() => import("../playbooks/PlaybookEditor"));
 
 export function EditorPage({ name }: { name: string }) {
   const types = useNodeTypes();
@@ -31,32 +34,40 @@ export function EditorPage({ name }: { name: string }) {
     staleTime: Infinity,
   });
   if (!draft.data || !types.data || !me.data) return <Unloaded queries={[draft, types, me]} />;
-  return (
-    <ReactFlowProvider>
-      <Editor draft={draft.data} owner={me.data} types={types.data} />
-    </ReactFlowProvider>
-  );
+  return <Editor draft={draft.data} owner={me.data} types={types.data} />;
 }
 
 function Editor({ draft, owner, types }: { draft: Draft; owner: Owner; types: NodeTypes }) {
   const editor = useDraftEditor(draft, owner);
-  const { run, wanted, watch } = useRunInAddress();
+  const { run, wanted, watch, watchId } = useRunInAddress();
   const [session] = useState(() => new Session(editor, types, watch, wanted ? "run" : undefined));
-  const askingToRun = useStore(session.attention, (attention) => attention.askingToRun);
-  const isSideTaken = useStore(session.attention, ({ view, opened }) => isLasting(view) && !opened);
+  const showsPlaybook = useStore(editor.store, ({ document }) => isPlaybook(document));
   useNameInAddress(
     draft.name,
     useStore(editor.store, ({ saved }) => saved.name),
   );
+  return (
+    <SessionContext value={session}>
+      <ReactFlowProvider key={String(showsPlaybook)}>
+        {showsPlaybook ? <PlaybookEditor run={run} onWalk={watchId} /> : <WorkflowEditor run={run} wanted={wanted} />}
+      </ReactFlowProvider>
+    </SessionContext>
+  );
+}
+
+function WorkflowEditor({ run, wanted }: { run: Run | undefined; wanted: boolean }) {
+  const { editor, attend, watch } = useSession();
+  const askingToRun = useAttention((attention) => attention.askingToRun);
+  const isSideTaken = useAttention(({ view, opened }) => isLasting(view) && !opened);
   const lastInput = useTrace((trace) => trace.input);
 
   function started(run: Run) {
     watch(run);
-    session.attend({ askingToRun: false, selection: [], view: "run" });
+    attend({ askingToRun: false, selection: [], view: "run" });
   }
 
   return (
-    <SessionContext value={session}>
+    <>
       <EditorBar />
       <Banners />
       <div className="workbench">
@@ -69,10 +80,10 @@ function Editor({ draft, owner, types }: { draft: Draft; owner: Owner; types: No
           editor={editor}
           lastInput={lastInput}
           onStarted={started}
-          onClose={() => session.attend({ askingToRun: false })}
+          onClose={() => attend({ askingToRun: false })}
         />
       )}
-    </SessionContext>
+    </>
   );
 }
 
@@ -95,11 +106,15 @@ function useRunInAddress() {
 
   function watch(next: Run | undefined) {
     if (next) queries.setQueryData(["run", next.id], next);
+    watchId(next?.id);
+  }
+
+  function watchId(next: string | undefined) {
     const params = new URLSearchParams(location.search);
-    if (next) params.set("run", next.id);
+    if (next) params.set("run", next);
     else params.delete("run");
     setSearch(params, { replace: true });
   }
 
-  return { run, wanted: id !== undefined && !isError, watch };
+  return { run, wanted: id !== undefined && !isError, watch, watchId };
 }

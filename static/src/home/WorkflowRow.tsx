@@ -1,3 +1,4 @@
+import { BookOpen } from "lucide-react";
 import { Link } from "wouter";
 import type { WorkflowSummary } from "../api/types";
 import { Ago } from "../ui/Ago";
@@ -7,7 +8,7 @@ import { TypeStrip } from "./TypeStrip";
 import { WorkflowMenu } from "./WorkflowMenu";
 
 export function WorkflowRow({ workflow, archived }: { workflow: WorkflowSummary; archived: boolean }) {
-  const { name, title, description, nodeCount, nodeTypes, latestVersion, updatedAt } = workflow;
+  const { kind, name, title, description, nodeCount, nodeTypes, latestVersion, updatedAt } = workflow;
   return (
     <li>
       <div className="grow">
@@ -15,11 +16,16 @@ export function WorkflowRow({ workflow, archived }: { workflow: WorkflowSummary;
           {title}
         </Link>
         <p className="faint truncate">
-          <code>{name}</code> · {withoutMarks(description) || count(nodeCount, "node")}
+          <code>{name}</code> · {withoutMarks(description) || count(nodeCount, kind === "playbook" ? "step" : "node")}
         </p>
       </div>
+      {kind === "playbook" && (
+        <Badge tone="accent" icon={BookOpen}>
+          Playbook
+        </Badge>
+      )}
       <span className="listing-cell strip spare">
-        <TypeStrip names={nodeTypes} small />
+        <TypeStrip names={nodeTypes} kind={kind} small />
       </span>
       <span className="listing-cell end">
         {latestVersion ? <Badge tone="success">Published v{latestVersion}</Badge> : <Badge>Draft</Badge>}

@@ -13,19 +13,24 @@ interface Props {
   onClose: () => void;
 }
 
-function nameFor(title: string): string {
+function nameFor(title: string, kind: string): string {
   const words = title
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
     .toLowerCase()
     .match(/[a-z\d]+/g);
-  return words?.join("-").slice(0, 80) ?? "workflow";
+  return words?.join("-").slice(0, 80) ?? kind;
 }
 
-export function NewDialog({ onClose }: Pick<Props, "onClose">) {
+const BLANKS = {
+  workflow: { example: "Triage support mail", document: { nodes: [], connections: [] } },
+  playbook: { example: "Roll back a bad release", document: { kind: "playbook", steps: [] } },
+};
+
+export function NewDialog({ kind = "workflow", onClose }: Pick<Props, "onClose"> & { kind?: keyof typeof BLANKS }) {
   const [title, setTitle] = useState("");
-  const name = nameFor(title);
-  const source = JSON.stringify({ name, title: title.trim(), nodes: [], connections: [] });
+  const name = nameFor(title, kind);
+  const source = JSON.stringify({ name, title: title.trim(), ...BLANKS[kind].document });
   const creation = useCreation(() => body(client.POST("/api/v1/workflows", { body: { source, renameIfTaken: true } })));
   const hint = (
     <>
@@ -33,11 +38,17 @@ export function NewDialog({ onClose }: Pick<Props, "onClose">) {
     </>
   );
   return (
-    <FormDialog title="New workflow" verb="Create" action={creation} onClose={onClose}>
+    <FormDialog
+      title={`New ${kind}`}
+      description={kind === "playbook" && "Steps that an outside agent follows by itself."}
+      verb="Create"
+      action={creation}
+      onClose={onClose}
+    >
       <TextField
         label="Title"
         required
-        placeholder="Triage support mail"
+        placeholder={BLANKS[kind].example}
         hint={hint}
         value={title}
         onChange={setTitle}

@@ -1,4 +1,4 @@
-import { useCallback, useState } from "react";
+import { lazy, useCallback, useState } from "react";
 import { useSearchParams } from "wouter";
 import { useNodeTypes } from "../api/catalogue";
 import type { Run } from "../api/types";
@@ -21,6 +21,8 @@ import { Scrubber } from "./Scrubber";
 import { StepPanel } from "./step/StepPanel";
 import { Timeline } from "./timeline/Timeline";
 
+const WalkView = lazy(() => import("../playbooks/WalkView"));
+
 export default function RunPage({ id }: { id: string }) {
   const [types, run] = [useNodeTypes(), useRun(id)];
   const family = useRunFamily(id, run.data);
@@ -37,7 +39,11 @@ export default function RunPage({ id }: { id: string }) {
       >
         <RunActions run={run.data} />
       </TopBar>
-      <Inspector run={run.data} />
+      {run.data.kind === "playbook" ? (
+        <WalkView run={run.data} document={family.data.root} />
+      ) : (
+        <Inspector run={run.data} />
+      )}
     </TheFamily>
   );
 }

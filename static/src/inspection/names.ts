@@ -6,8 +6,10 @@ import { allNodes, asMap, asText, labelOf, type DocumentNode, type JsonMap } fro
 import type { Scope, Step } from "../runs/steps";
 import { sentence } from "../ui/text";
 
-export const originOf = ({ test, deployment, version }: RunSummary) =>
-  test ? "Test run" : `${deployment ?? "Deployed"} · v${version ?? "?"}`;
+export function originOf({ kind, test, deployment, version }: RunSummary): string {
+  if (kind === "playbook") return `Playbook walk · ${version ? `v${version}` : "draft"}`;
+  return test ? "Test run" : `${deployment ?? "Deployed"} · v${version ?? "?"}`;
+}
 
 /** A run's workflow, and those that it calls. */
 export class Family {

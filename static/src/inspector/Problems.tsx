@@ -3,10 +3,11 @@ import { CircleAlert, CircleCheck, ListChecks, TriangleAlert, Wand } from "lucid
 import { toast } from "sonner";
 import { useMayEdit } from "../api/catalogue";
 import type { Problem } from "../api/types";
-import { labelsOf } from "../document/model";
+import { isPlaybook, labelsOf, nounOf } from "../document/model";
 import { useAttention, useDraft, useSession } from "../editor/session";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/States";
+import { sentence } from "../ui/text";
 import { repair } from "./edits";
 import { Panel } from "./Panel";
 
@@ -67,18 +68,19 @@ function withoutPlace({ message, node }: Problem): string {
 export function ProblemsPanel() {
   const { select, show } = useSession();
   const problems = useDraft(({ saved }) => saved.problems);
-  const labels = labelsOf(useDraft(({ document }) => document));
+  const document = useDraft((draft) => draft.document);
+  const labels = labelsOf(document);
   const errorsFirst = problems.toSorted((a, b) => a.severity.localeCompare(b.severity));
   return (
     <Panel
       icon={<ListChecks />}
       title="Problems"
-      subtitle="Errors stop a run from starting. Warnings do not."
+      subtitle={`Errors stop a ${isPlaybook(document) ? "walk" : "run"} from starting. Warnings do not.`}
       onClose={() => show(undefined)}
     >
       {problems.length === 0 && (
         <Empty icon={CircleCheck} title="No problems">
-          The workflow is checked as you type.
+          The {nounOf(document)} is checked as you type.
         </Empty>
       )}
       <div className="stack tight">
@@ -86,7 +88,7 @@ export function ProblemsPanel() {
           <ProblemNotice
             key={index}
             problem={problem}
-            where={problem.node ? (labels.get(problem.node) ?? problem.node) : "Workflow"}
+            where={problem.node ? (labels.get(problem.node) ?? problem.node) : sentence(nounOf(document))}
             onOpen={() => (problem.node && labels.has(problem.node) ? select(problem.node) : show("settings"))}
           />
         ))}

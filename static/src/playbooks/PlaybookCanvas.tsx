@@ -30,7 +30,11 @@ const SETTINGS = {
   elementsSelectable: false,
 };
 
-export function PlaybookCanvas({ document, children, ...board }: BoardProps & { document: JsonMap; children?: ReactNode }) {
+export function PlaybookCanvas({
+  document,
+  children,
+  ...board
+}: BoardProps & { document: JsonMap; children?: ReactNode }) {
   const { selected, onSelect, editing } = board;
   const camera = useCamera();
   const [heights, onHeight] = useHeights();
@@ -85,5 +89,7 @@ function useHeights() {
 }
 
 function colorOf({ data: { cell } }: CellNode): string {
-  return cell.step ? `color-mix(in srgb, var(--${kindOf(cell.step.type).tone}) 60%, transparent)` : "var(--line-strong)";
+  return cell.step
+    ? `color-mix(in srgb, var(--${kindOf(cell.step.type).tone}) 60%, transparent)`
+    : "var(--line-strong)";
 }

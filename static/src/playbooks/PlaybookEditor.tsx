@@ -98,4 +98,3 @@ function useNewWalks(onWalk: (id: string) => void): void {
     });
   }, [draft]);
 }
-

@@ -1,7 +1,6 @@
 import { Handle, Position, type NodeProps } from "@xyflow/react";
 import { CircleAlert, Flag, Play, TriangleAlert } from "lucide-react";
 import { use, useCallback } from "react";
-import { Markdown } from "../chat/Markdown";
 import { asText, labelOf, type DocumentNode } from "../document/model";
 import { StateMark } from "../runs/StepList";
 import { useTrace } from "../runs/watch";
@@ -10,8 +9,8 @@ import { ChangeMark } from "../versions/diff/ChangeSummary";
 import { Board, type CellNode } from "./board";
 import { routesOf } from "./flow";
 import { START } from "./grid";
-import { Highlighted } from "./Highlighted";
 import { kindOf } from "./kinds";
+import { Wording } from "./Wording";
 
 /** More than a card has room for. */
 const MOST_SHOWN = 1000;
@@ -58,7 +57,7 @@ export function StepCard({ id, data: { cell } }: NodeProps<CellNode>) {
         {step.type === "code" && <code className="truncate">{asText(step.language)}</code>}
       </header>
       <div className="step-body" inert>
-        <Body step={step} />
+        <Wording step={step} most={MOST_SHOWN} />
       </div>
       <Tags id={id} />
       <Handle type="target" position={Position.Left} isConnectable={false} />
@@ -74,13 +73,6 @@ export function StepCard({ id, data: { cell } }: NodeProps<CellNode>) {
       ))}
     </article>
   );
-}
-
-function Body({ step }: { step: DocumentNode }) {
-  const text = asText(step.type === "conditional" ? step.condition : step.content).slice(0, MOST_SHOWN);
-  if (!text.trim()) return <p className="faint">Nothing written yet</p>;
-  if (step.type === "code") return <Highlighted language={asText(step.language)} text={text} />;
-  return step.type === "conditional" ? <p>{text}</p> : <Markdown text={text} />;
 }
 
 function Tags({ id }: { id: string }) {

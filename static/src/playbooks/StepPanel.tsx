@@ -65,7 +65,12 @@ export function StepPanel({ step, isNew }: { step: DocumentNode; isNew: boolean 
           <Area label="Condition" hint="In words. The agent decides whether it holds." {...bound("condition")} />
         ) : step.type === "code" ? (
           <>
-            <TextField label="Language" maxLength={40} list={`${id}-all`} {...bound("language", { isOptional: true })} />
+            <TextField
+              label="Language"
+              maxLength={40}
+              list={`${id}-all`}
+              {...bound("language", { isOptional: true })}
+            />
             <Choices id={`${id}-all`} choices={LANGUAGES} />
             <Area
               label="Code"

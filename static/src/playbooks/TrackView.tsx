@@ -29,7 +29,12 @@ export function TrackView({ data }: EdgeProps<TrackEdge>) {
       <path className="link-line" d={rounded(points)} />
       <path className="link-arrow" d={`M${end.x - 8} ${end.y - 4.5}l8 4.5l-8 4.5z`} />
       <EdgeLabelRenderer>
-        <div className="track-tools" data-route={route} data-tone={TONES[route]} style={{ left: start.x, top: start.y }}>
+        <div
+          className="track-tools"
+          data-route={route}
+          data-tone={TONES[route]}
+          style={{ left: start.x, top: start.y }}
+        >
           {route !== "next" && <span>{route}</span>}
           {editing && (
             <AddMenu onAdd={(type) => editing.add(type, from.step && { from: from.id, route })}>

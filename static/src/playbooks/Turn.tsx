@@ -2,14 +2,13 @@ import { useMutation } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
 import { useState } from "react";
 import { client } from "../api/client";
-import { Markdown } from "../chat/Markdown";
-import { asText, labelOf, type DocumentNode } from "../document/model";
+import { labelOf, type DocumentNode } from "../document/model";
 import { ofRun } from "../inspection/queries";
 import { Button } from "../ui/Button";
 import { Failure } from "../ui/Notice";
 import { Area } from "./fields";
-import { Highlighted } from "./Highlighted";
 import { kindOf, StepGlyph } from "./kinds";
+import { Wording } from "./Wording";
 
 interface Props {
   walk: string;
@@ -53,11 +52,4 @@ export function Turn({ walk, turn, step, mayReport }: Props) {
       )}
     </section>
   );
-}
-
-export function Wording({ step, most }: { step: DocumentNode; most?: number }) {
-  const text = asText(step.type === "conditional" ? step.condition : step.content).slice(0, most);
-  if (!text.trim()) return <p className="faint">Nothing written yet</p>;
-  if (step.type === "code") return <Highlighted language={asText(step.language)} text={text} />;
-  return step.type === "conditional" ? <p className="prose">{text}</p> : <Markdown text={text} />;
 }

@@ -7,8 +7,8 @@ import { RunBar } from "../runs/RunBar";
 import { findStep } from "./edits";
 import { kindOf, StepGlyph } from "./kinds";
 import { PlaybookCanvas } from "./PlaybookCanvas";
-import { Wording } from "./Turn";
 import { Visits, WalkPanel } from "./WalkPanel";
+import { Wording } from "./Wording";
 
 /** What the page of a run shows when that run is a walk. */
 export default function WalkView({ run, document }: { run: Run; document: JsonMap }) {

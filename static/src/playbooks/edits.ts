@@ -54,8 +54,11 @@ export function addStep(document: JsonMap, type: StepType, id: string, outlet?: 
 /** What led to it goes on to where it led. */
 export function removeStep(document: JsonMap, id: string): void {
   const [links, wasFirst] = [linksOf(document), idsOf(document)[0] === id];
-  const onward = links.find(({ from, to }) => from === id && to !== id && to !== END)?.to ?? END;
-  const heir = wasFirst || mainLinkOf(links, id)?.to === onward ? onward : END;
+  const heir =
+    mainLinkOf(
+      links.filter(({ to }) => to !== id && (to !== END || !wasFirst)),
+      id,
+    )?.to ?? END;
   takeOut(document, id);
   if (findStep(document, id)) return; // It was one of two with this id.
   if (wasFirst && findStep(document, heir)) put(document, takeOut(document, heir), 0);

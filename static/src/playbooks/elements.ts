@@ -24,7 +24,12 @@ function handlesOf({ out }: Cell, { width, height }: Box): NodeHandle[] {
   const bottom = { position: Position.Bottom, x: width / 2, y: height };
   return [
     { type: "target", position: Position.Left, x: 0, y: height / 2, ...point },
-    ...out.map(({ route }) => ({ id: route, type: "source" as const, ...(route === "false" ? bottom : right), ...point })),
+    ...out.map(({ route }) => ({
+      id: route,
+      type: "source" as const,
+      ...(route === "false" ? bottom : right),
+      ...point,
+    })),
   ];
 }
 

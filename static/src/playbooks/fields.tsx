@@ -29,7 +29,17 @@ export function Area({ label, hint, language, onChange, ...rest }: Props) {
   );
 }
 
-export function Labelled({ id, label, hint, children }: { id: string; label: string; hint?: string; children: ReactNode }) {
+export function Labelled({
+  id,
+  label,
+  hint,
+  children,
+}: {
+  id: string;
+  label: string;
+  hint?: string;
+  children: ReactNode;
+}) {
   return (
     <div className="field">
       <label className="field-label" htmlFor={id}>

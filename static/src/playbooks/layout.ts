@@ -69,7 +69,8 @@ function starts(sizes: number[], gapAfter: (index: number) => number): (index: n
 function isBlockedAmong(cells: Cell[]): (way: Way) => boolean {
   const [rows, columns] = [Map.groupBy(cells, ({ row }) => row), Map.groupBy(cells, ({ column }) => column)];
   return ({ from, route, to, isBack }) => {
-    const isCrossed = (row: number) => !!rows.get(row)?.some(({ column }) => from.column < column && column < to.column);
+    const isCrossed = (row: number) =>
+      !!rows.get(row)?.some(({ column }) => from.column < column && column < to.column);
     if (isBack || route !== "false") return isBack || isCrossed(from.row);
     const isCovered = columns.get(from.column)?.some(({ row }) => from.row < row && row <= to.row);
     return to.row <= from.row || !!isCovered || isCrossed(to.row);

@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { client } from "../api/client";
-import { allNodes } from "../document/model";
+import { isPlaybook, membersOf } from "../document/model";
+import { useDraft } from "../editor/session";
 import { FailedTests, failedTestsIn } from "../testing/FailedTests";
 import { FormDialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
@@ -31,6 +32,8 @@ export default function PublishDialog({ workflow, onPublished, onClose }: Props)
     },
   });
   const failed = failedTestsIn(publish.error);
+  const isWalked = useDraft(({ document }) => isPlaybook(document));
+  const use = isWalked ? "Agents walk the latest." : "It can be deployed, or called by other workflows.";
   const action = {
     mutate: () => publish.mutate(false),
     isPending: publish.isPending,
@@ -39,7 +42,7 @@ export default function PublishDialog({ workflow, onPublished, onClose }: Props)
   return (
     <FormDialog
       title="Publish a version"
-      description="A version never changes. It can be deployed, or called by other workflows."
+      description={`A version never changes. ${use}`}
       verb="Publish"
       wide
       action={action}
@@ -59,14 +62,19 @@ export default function PublishDialog({ workflow, onPublished, onClose }: Props)
 }
 
 function News({ latest, ...comparison }: Comparison & { latest: number | undefined }) {
+  const isWalked = isPlaybook(comparison.after);
   if (latest === undefined) {
-    return <Notice>This will be version 1, with {count(allNodes(comparison.after).length, "node")}.</Notice>;
+    return (
+      <Notice>
+        This will be version 1, with {count(membersOf(comparison.after).length, isWalked ? "step" : "node")}.
+      </Notice>
+    );
   }
   if (isEmpty(comparison.difference)) {
     return (
       <Notice>
-        The draft is the same as version {latest}. A new version is made only if a tool or a workflow that it calls has
-        changed.
+        The draft is the same as version {latest}.
+        {!isWalked && " A new version is made only if a tool or a workflow that it calls has changed."}
       </Notice>
     );
   }

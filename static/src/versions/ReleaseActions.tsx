@@ -6,7 +6,7 @@ import { useHasRole } from "../account/roles";
 import { useMayEdit } from "../api/catalogue";
 import { useDeployments } from "../deployments/queries";
 import { stateOf } from "../deployments/state";
-import { nodesOf } from "../document/model";
+import { isPlaybook, membersOf } from "../document/model";
 import { useDraft, useSession } from "../editor/session";
 import { Button, IconButton } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
@@ -21,10 +21,11 @@ const OFFER = { id: "published", duration: 15_000 };
 export function ReleaseActions() {
   const { editor, show } = useSession();
   const name = useDraft(({ saved }) => saved.name);
-  const isEmpty = useDraft(({ document }) => nodesOf(document).length === 0);
+  const isEmpty = useDraft(({ document }) => membersOf(document).length === 0);
+  const isWalked = useDraft(({ document }) => isPlaybook(document));
   const [dialog, setDialog] = useState<"publish" | "deploy">();
   const [, navigate] = useLocation();
-  const mayDeploy = useHasRole()("deployer");
+  const mayDeploy = useHasRole()("deployer") && !isWalked;
   const close = () => setDialog(undefined);
   // The offer to deploy opens a dialog of this page, so it must not outlive the page.
   useEffect(() => () => void toast.dismiss(OFFER.id), []);
@@ -41,10 +42,11 @@ export function ReleaseActions() {
   function published({ number }: Version, isNew: boolean) {
     close();
     const action = mayDeploy && { label: "Deploy…", onClick: () => setDialog("deploy") };
-    const description = mayDeploy ? "Deploy it to put it to work." : "A deployer can now put it to work.";
+    const next = mayDeploy ? "Deploy it to put it to work." : "A deployer can now put it to work.";
+    const description = isWalked ? "New walks follow this version." : next;
     if (isNew) toast.success(`Published version ${number}`, { ...OFFER, description, action });
     else
-      toast(`Nothing that affects a run has changed since version ${number}`, {
+      toast(`Nothing that affects a ${isWalked ? "walk" : "run"} has changed since version ${number}`, {
         ...OFFER,
         description: undefined,
         action,

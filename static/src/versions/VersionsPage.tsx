@@ -1,8 +1,9 @@
 import { ArrowRight, Pencil, Tag } from "lucide-react";
-import { useState } from "react";
+import { lazy, useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import { useNodeTypes, useSummaries } from "../api/catalogue";
 import { usePages } from "../api/pages";
+import { isPlaybook } from "../document/model";
 import { TopBar } from "../shell/TopBar";
 import { Segments } from "../ui/Segments";
 import { Empty, MorePages, Unloaded } from "../ui/States";
@@ -14,6 +15,8 @@ import { History } from "./History";
 import { fetchVersions, RELEASES, sideName, type Side } from "./queries";
 import { VersionActions } from "./VersionActions";
 import "./versions.css";
+
+const PlaybookDiff = lazy(() => import("../playbooks/PlaybookDiff"));
 
 export default function VersionsPage({ name }: { name: string }) {
   const versions = usePages([RELEASES, "versions", name], (cursor) => fetchVersions(name, cursor));
@@ -35,7 +38,7 @@ export default function VersionsPage({ name }: { name: string }) {
       </TopBar>
       {latest === 0 ? (
         <Empty icon={Tag} title="No versions yet">
-          Press Publish in the editor to freeze the draft as version 1. Versions can be compared, restored and deployed.
+          Press Publish in the editor to freeze the draft as version 1. Versions can be compared and restored.
         </Empty>
       ) : (
         <div className="workbench versions">
@@ -86,6 +89,7 @@ function Compared({ workflow, latest, before, after, choose }: ComparedProps) {
       {side === "before" && <option value="">Nothing</option>}
     </select>
   );
+  const Drawn = comparison.data && isPlaybook(comparison.data.after) ? PlaybookDiff : DiffCanvas;
   const pair = before === undefined ? undefined : `From ${sideName(before)} to ${sideName(after)}`;
   return (
     <div className="compared grow">
@@ -100,7 +104,7 @@ function Compared({ workflow, latest, before, after, choose }: ComparedProps) {
       {!comparison.data ? (
         <Unloaded queries={[comparison]} />
       ) : view === "canvas" ? (
-        <DiffCanvas key={`${before ?? ""}-${after}`} comparison={comparison.data} pair={pair} />
+        <Drawn key={`${before ?? ""}-${after}`} comparison={comparison.data} pair={pair} />
       ) : (
         <DiffText comparison={comparison.data} isAlone={!pair} />
       )}

@@ -50,7 +50,7 @@ const useOffered = (workflow: string, wished: number | undefined) =>
 /** First asks which workflow. */
 export function NewDeploymentDialog({ onClose }: { onClose: () => void }) {
   const workflows = useWorkflows();
-  const published = workflows.data?.filter(({ latestVersion }) => latestVersion) ?? [];
+  const published = workflows.data?.filter(({ kind, latestVersion }) => kind === "workflow" && latestVersion) ?? [];
   const [picked, pick] = useState<string>();
   const [workflow, setWorkflow] = useState<string>();
   const choice = picked ?? published[0]?.name;

@@ -24,7 +24,10 @@ export function RunActions({ run }: { run: Run }) {
   const listeners = useFamily()
     .everyNode()
     .filter(({ signal }) => typeof signal === "string");
-  const [mayEdit, isOver] = [hasRole("editor"), hasEnded(run.status)];
+  const isWalk = run.kind === "playbook";
+  // A walk is the walker's doing, so it has nothing to retry, signal or pin.
+  const [mayEdit, isOver] = [hasRole("editor") && !isWalk, hasEnded(run.status)];
+  const mayDelete = isOver && hasRole("deployer");
   return (
     <>
       {mayEdit && isOver && run.status !== "completed" && (
@@ -37,16 +40,18 @@ export function RunActions({ run }: { run: Run }) {
           Send a signal
         </Button>
       )}
-      <SaveAsTest run={run} />
+      {!isWalk && <SaveAsTest run={run} />}
       <Link className="button" href={`/workflows/${run.workflow}`}>
         <Pencil /> Open in editor
       </Link>
-      {mayEdit && (
+      {(mayEdit || mayDelete) && (
         <Menu trigger={<Button icon={Ellipsis} aria-label="More actions" />}>
-          <MenuItem icon={Pin} onSelect={() => open("pins")}>
-            Pin its outputs in the editor
-          </MenuItem>
-          {isOver && hasRole("deployer") && (
+          {mayEdit && (
+            <MenuItem icon={Pin} onSelect={() => open("pins")}>
+              Pin its outputs in the editor
+            </MenuItem>
+          )}
+          {mayDelete && (
             <MenuItem icon={Trash2} danger onSelect={() => open("delete")}>
               Delete run
             </MenuItem>

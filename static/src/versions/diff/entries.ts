@@ -1,6 +1,7 @@
 // A difference as a list for people.
 
 import type { Change } from "../../canvas/elements";
+import { isPlaybook } from "../../document/model";
 import type { Comparison } from "../comparison";
 import type { Difference } from "../queries";
 
@@ -22,16 +23,17 @@ export const pathText = (path: FieldChange["path"]) =>
 
 const fieldNames = (fields: FieldChange[]) => [...new Set(fields.map(({ path }) => path[0]))].join(", ");
 
-export function entriesOf({ difference: { nodes, connections, fields }, labels }: Comparison): Entry[] {
-  const label = (id: string) => labels.get(id) ?? id;
-  const own: Entry = { key: "$workflow", change: "changed", title: "Workflow", detail: fieldNames(fields), fields };
+export function entriesOf({ difference: { nodes, connections, fields }, labels, after }: Comparison): Entry[] {
+  const label = (id: string) => labels.get(id) ?? (id === "$end" ? "End" : id);
+  const [title, member] = isPlaybook(after) ? ["Playbook", "step"] : ["Workflow", "node"];
+  const own: Entry = { key: "$workflow", change: "changed", title, detail: fieldNames(fields), fields };
   return [
     ...(fields.length > 0 ? [own] : []),
     ...nodes.map(({ id, change, fields }) => ({
       key: id,
       change,
       title: label(id),
-      detail: fieldNames(fields) || "node",
+      detail: fieldNames(fields) || member,
       node: id,
       fields,
     })),
