@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import TypeAlias
 
+from runtime.checker.allowance import for_checking
 from runtime.checker.catalogue import Catalogue
 from runtime.checker.cycles import check_cycles
 from runtime.checker.declarations import check_declarations
@@ -54,6 +55,7 @@ def _problems_in(data: Json, catalogue: Catalogue) -> list[Problem]:
         check_cycles(outline),
         check_parallel(outline),
         check_exposure(flow),
+        outline.allowance.problems(),
     ]
     # Each kind of problem has its own cap, so that a flood of warnings never hides an error.
     problems = dict.fromkeys(chain.from_iterable(islice(family, MAX_PROBLEMS) for family in families))
@@ -62,9 +64,9 @@ def _problems_in(data: Json, catalogue: Catalogue) -> list[Problem]:
 
 def outline_of(document: JsonObject, catalogue: Catalogue) -> tuple[Outline, list[Problem]]:
     """The graph as far as it can be read, and the fields that could not be."""
-    salvage, bad_fields = Salvage(), []
+    allowance, salvage, bad_fields = for_checking(), Salvage(), []
     try:
         workflow = validated(document)
     except InvalidWorkflow as refusal:
         workflow, bad_fields = salvage.workflow(document), refusal.problems
-    return Outline(workflow, catalogue, salvage.doubts), bad_fields
+    return Outline(workflow, catalogue, salvage.doubts, allowance), bad_fields

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from runtime.language.data import Json, JsonObject
 from runtime.language.document import DOCUMENT_FORMAT, Workflow
+from runtime.language.expressions.extent import MAX_TOKENS, has_too_many_tokens
 from runtime.language.field_errors import field_problems
 from runtime.language.plain import ValueFault, copy_json
 from runtime.language.problems import InvalidWorkflow, Problem
@@ -81,6 +82,9 @@ def readable(data: Json) -> JsonObject:
         raise _refusal(f"The document cannot be read: {fault.cause}.", fault.fix) from None
     if _count_nodes(document) > MAX_NODES:
         raise _refusal(f"The workflow has more than {MAX_NODES:,} nodes.", "Move parts into child workflows.")
+    if has_too_many_tokens(document.get("nodes")):
+        message = f"The workflow's expressions have more than {MAX_TOKENS:,} words and signs in all."
+        raise _refusal(message, "Move parts into child workflows, or into code nodes.")
     return document
 
 
