@@ -1,4 +1,4 @@
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import Field, StrictBool
@@ -7,12 +7,14 @@ from editor.runs.shapes import ErrorOut
 from editor.shapes import In, Out
 from runtime.engine.journal import Status
 
+VersionChoice = Annotated[
+    int | Literal["draft"] | None, Field(description="By default the latest published version, or with none the draft.")
+]
+
 
 class WalkIn(In):
     input: Any = Field(None, description="What this walk is about. It is only recorded.")
-    version: int | Literal["draft"] | None = Field(
-        None, description="By default the latest published version, or with none the draft."
-    )
+    version: VersionChoice = None
 
 
 class StepReportIn(In):

@@ -10,7 +10,7 @@ from editor.accounts.actors import Actor
 from editor.deployments.access import require_caller
 from editor.playbooks import journal
 from editor.playbooks.reports import kept, repeats, route_of
-from editor.playbooks.shapes import StepReportIn, WalkIn, WalkOut
+from editor.playbooks.shapes import StepReportIn, VersionChoice, WalkIn, WalkOut
 from editor.problems import Refusal, not_found
 from editor.runs.lookups import visible_runs
 from editor.runs.models import Run
@@ -38,7 +38,8 @@ def start_walk(actor: Actor, name: str, wanted: WalkIn, key: str | None = None) 
         return find_walk(actor, run_id), False
     if playbook.archived:
         raise Refusal(409, "archived", f'The playbook "{name}" is archived. Restore it to walk it.')
-    given, version = kept("input", wanted.input), _version_to_walk(playbook, wanted)
+    given = kept("input", wanted.input)
+    version = published_choice(playbook, wanted.version) or stored_once(freeze_playbook(playbook))
     run = Run.objects.create(
         id=run_id,
         workspace_id=playbook.workspace_id,
@@ -56,11 +57,11 @@ def start_walk(actor: Actor, name: str, wanted: WalkIn, key: str | None = None) 
     return _shown(run), True
 
 
-def _version_to_walk(playbook: Workflow, wanted: WalkIn) -> Version:
-    if isinstance(wanted.version, int):
-        return find_version(playbook, wanted.version)
-    published = None if wanted.version == "draft" else published_versions(playbook).first()
-    return published or stored_once(freeze_playbook(playbook))
+def published_choice(playbook: Workflow, wanted: VersionChoice) -> Version | None:
+    """None means the draft."""
+    if isinstance(wanted, int):
+        return find_version(playbook, wanted)
+    return None if wanted == "draft" else published_versions(playbook).first()
 
 
 @transaction.atomic
