@@ -7,7 +7,7 @@ NODE_STAMP := node_modules/.package-lock.json
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 COMPILE := $(BIN)/uv pip compile --quiet --universal --no-annotate --python-version 3.11 --custom-compile-command "make lock"
 
-.PHONY: run install ui test lint lint-python lint-ui format lock bench
+.PHONY: run install ui test lint lint-python lint-ui format lock bench chaos
 
 # Serves on 127.0.0.1:8000. For another port: make run PORT=8001
 run: $(RUN_STAMP) ui
@@ -24,7 +24,11 @@ test: lint $(FUZZER)
 # Needs what the tests need. docs/performance.md lists the other benchmarks.
 bench: install
 	$(PIP_INSTALL) --requirement benchmarks/requirements.txt
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(OPTIONS)
+
+# 10,000 runs under 300 faults. docs/guarantees.md has the method. For other options: make chaos OPTIONS="--seed 2"
+chaos: install
+	$(BIN)/python -m tests.chaos $(OPTIONS)
 
 lint: lint-python lint-ui
 

@@ -4,8 +4,8 @@ from urllib.parse import parse_qs
 
 from editor import live
 from editor.database import in_database
-from editor.runs.following import JournalTail
 from editor.runs.lookups import can_see
+from editor.runs.tails import JournalTail
 from editor.runs.waiting import on_resting
 from editor.sockets import WatchingConsumer
 from runtime.language.data import JsonObject
@@ -24,13 +24,15 @@ class RunConsumer(WatchingConsumer):
         return live.run_group(self._run_id.hex)
 
     async def run_news(self, message: JsonObject) -> None:
-        # Events first, so that a step's text never comes ahead of its start.
-        if message["has_events"]:
-            await self.send_news()
-        for tokens in json.loads(message["tokens"]):
+        streamed = json.loads(message["tokens"])
+        if not streamed:
+            self.news.set()
+        elif message["has_events"]:
+            await self.send_news()  # First, so that a step's text never comes ahead of its start.
+        for tokens in streamed:
             await self.send_json({"tokens": tokens})
 
     async def send_news(self) -> None:
         async with self._sending:
             async for frame in self._tail.frames():
-                await self.send_json(frame)
+                await self.send(frame.text)

@@ -1,0 +1,1 @@
+"""Every page, list and command, on a small installation and on a large one."""

@@ -1,0 +1,56 @@
+"""Reading on in a journal. Those who follow one run from the same place share each reading, and its JSON."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from functools import cached_property
+from uuid import UUID
+
+from editor.database import in_database
+from editor.runs.storage.reading import as_shown, read_events
+from runtime.engine.driver import ENDINGS
+from runtime.engine.state import Event
+
+EVENTS_PER_FRAME = 500
+GATHER_SECONDS = 0.002
+
+
+@dataclass(frozen=True)
+class Frame:
+    events: list[Event]
+
+    @cached_property
+    def text(self) -> str:
+        return json.dumps({"events": self.events})
+
+
+_gathering: dict[tuple[UUID, int], asyncio.Task[Frame]] = {}
+
+
+async def _read(run_id: UUID, after: int) -> Frame:
+    """Nobody joins a reading that has begun, since it may miss the events that they were told of."""
+    try:
+        await asyncio.sleep(GATHER_SECONDS)
+    finally:
+        del _gathering[run_id, after]
+    return Frame(list(map(as_shown, await in_database(read_events, run_id.hex, after, EVENTS_PER_FRAME))))
+
+
+class JournalTail:
+    def __init__(self, run_id: UUID, after: int) -> None:
+        self._run_id = run_id
+        self._after = after
+        self.has_ended = False
+
+    async def frames(self) -> AsyncIterator[Frame]:
+        """The events that have come since the last time."""
+        while not self.has_ended:
+            if (place := (self._run_id, self._after)) not in _gathering:
+                _gathering[place] = asyncio.create_task(_read(*place))
+            frame = await asyncio.shield(_gathering[place])
+            if events := frame.events:
+                self._after, self.has_ended = events[-1]["seq"], events[-1]["type"] in ENDINGS
+                yield frame
+            if len(events) < EVENTS_PER_FRAME:
+                return
