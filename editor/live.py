@@ -11,6 +11,8 @@ logger = logging.getLogger(__name__)
 
 RESTING_RUNS = "runs.resting"
 """Hears of every run that ends or starts waiting. Each web process listens once, for all of its callers."""
+MOST_UNSENT = 10_000
+"""While Redis hangs, any more are dropped."""
 
 _loop: asyncio.AbstractEventLoop | None = None
 _sending: set[asyncio.Task[None]] = set()
@@ -41,6 +43,8 @@ def publish(group: str, message: JsonObject) -> None:
 
 
 def _start_sending(group: str, message: JsonObject) -> None:
+    if len(_sending) >= MOST_UNSENT:
+        return
     task = asyncio.create_task(_send(group, message))
     _sending.add(task)
     task.add_done_callback(_sending.discard)
