@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import uvloop
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 
 from editor.celery import nudge
 from editor.database import in_database
@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 
 LINGER_SECONDS = 1
 DRAIN_SECONDS = 60
+# PostgreSQL's ending of a transaction that this process left idle, while frozen, comes as an InternalError.
+DATABASE_FAILURES = (OperationalError, InterfaceError, InternalError)
 
 
 @dataclass(slots=True)
@@ -84,7 +86,7 @@ class Runner:
                 while driven.nudged_again and not self._is_draining:
                     driven.nudged_again = False
                     await self._drive_or_release(run_id, driven)
-        except (OperationalError, InterfaceError) as error:
+        except DATABASE_FAILURES as error:
             logger.warning("Run %s is left to the scheduler, because the database failed: %s", run_id, error)
         finally:
             del self.runs[run_id]
@@ -97,7 +99,7 @@ class Runner:
             logger.info("Run %s has another owner.", run_id)
         except NewerJournal as error:
             logger.error("Run %s is left for a newer worker. %s", run_id, error)
-        except (OperationalError, InterfaceError):
+        except DATABASE_FAILURES:
             raise
         except Exception:
             logger.exception("Driving run %s failed.", run_id)
