@@ -1,8 +1,10 @@
 """Bringing back runs whose timer is due, whose nudge was lost or whose worker died."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -19,23 +21,47 @@ from runtime.engine.mail import stop_mail
 RUNS_PER_SWEEP = 500
 MOST_RECOVERIES = 3
 LONGEST_NUDGE_GAP_SECONDS = 60
+OUTAGE_SECONDS = max(settings.LEASE_SECONDS / 2, 1)
+"""A shorter one leaves every lease with time to be renewed."""
 STALLED = {
     "code": "stalled",
     "message": f"The run was recovered {MOST_RECOVERIES} times without finishing a step. See the workers' logs.",
 }
 
 
-def sweep() -> None:
+def sweep(leases_may_expire: Callable[[], bool] = lambda: True) -> None:
     """Any number of schedulers may do this at once."""
-    for runs, recover in (
-        (Run.objects.filter(owner__isnull=False, lease_until__lt=leases.now()), _release),
-        (Run.objects.filter(wake_at__lte=time.time()), _queue),
-    ):
-        # Looking first spares SQLite a write lock when there is nothing to do.
-        if runs.exists():
-            with transaction.atomic():
-                for run in _locked(runs)[:RUNS_PER_SWEEP]:
-                    recover(run)
+    expired = Run.objects.filter(owner__isnull=False, lease_until__lt=leases.now())
+    due = Run.objects.filter(wake_at__lte=time.time())
+    # Looking first spares SQLite a write lock when there is nothing to do.
+    has_expired = expired.exists()
+    if leases_may_expire() and has_expired:
+        _recover(expired, _release)
+    if due.exists():
+        _recover(due, _queue)
+
+
+class Sweeper:
+    """An outage that kept this scheduler from the database kept workers from renewing, so they get time to."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._swept_at = self._lenient_until = clock()
+
+    def __call__(self) -> None:
+        sweep(self._leases_may_expire)
+        self._swept_at = self._clock()
+
+    def _leases_may_expire(self) -> bool:
+        if (now := self._clock()) - self._swept_at > OUTAGE_SECONDS:
+            self._lenient_until = now + OUTAGE_SECONDS
+        return now >= self._lenient_until
+
+
+@transaction.atomic
+def _recover(runs: QuerySet[Run], recover: Callable[[Run], None]) -> None:
+    for run in _locked(runs)[:RUNS_PER_SWEEP]:
+        recover(run)
 
 
 def _locked(runs: QuerySet[Run]) -> QuerySet[Run]:

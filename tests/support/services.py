@@ -51,14 +51,15 @@ class Postgres:
         if self._user:
             shutil.chown(self.folder, self._user)
         self._run("initdb", "--auth=trust", "--username=postgres", "--no-sync", "--encoding=UTF8", "--locale=C")
-        self.start()
+        self.start(syncs=True)
 
     def _run(self, program, *arguments):
         command = [self._bin / program, "-D", self.folder / "data", *arguments]
         subprocess.run(command, user=self._user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 
-    def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=200"
+    def start(self, *, syncs=False):
+        """After `stop` it would first sync the files of every test's database. Only a power cut needs them synced."""
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=200 -c fsync={syncs}"
         self._run("pg_ctl", "start", "--wait", "-o", options, "-l", self.folder / "log")
 
     def stop(self):
