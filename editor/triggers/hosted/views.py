@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import ValidationError
 
+from editor.accounts.standing import Standing
 from editor.database import in_database
 from editor.files.services import store, uploaded
 from editor.problems import Refusal
@@ -28,10 +29,7 @@ from runtime.language.data import JsonObject
 
 MOST_TURN_BYTES = 256 * 1024
 _YEAR = 365 * 24 * 3600
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:",
-    "X-Robots-Tag": "noindex",
-}
+_HEADERS = {"X-Robots-Tag": "noindex"}
 
 
 @login_not_required
@@ -64,7 +62,7 @@ async def send_turn(request: HttpRequest, kind: str, key: str) -> StreamingHttpR
     outcome = await write(turns.take_turn, visit, sent)
     if outcome.refusal:
         raise turns.for_visitor(visit, outcome.refusal)
-    return await _stream(visit, sent.key, is_new=outcome.status != "duplicate")
+    return await _stream(request, visit, sent.key, is_new=outcome.status != "duplicate")
 
 
 def _parsed(request: HttpRequest, kind: str) -> turns.FormIn | turns.MessageIn:
@@ -83,10 +81,10 @@ def _parsed(request: HttpRequest, kind: str) -> turns.FormIn | turns.MessageIn:
 @require_safe
 @answering_refusals
 async def follow_turn(request: HttpRequest, kind: str, key: str, turn: UUID) -> StreamingHttpResponse:
-    return await _stream(await in_database(visit_of, request, kind, key), turn, is_new=False)
+    return await _stream(request, await in_database(visit_of, request, kind, key), turn, is_new=False)
 
 
-async def _stream(visit: Visit, key: UUID, *, is_new: bool) -> StreamingHttpResponse:
+async def _stream(request: HttpRequest, visit: Visit, key: UUID, *, is_new: bool) -> StreamingHttpResponse:
     turn = await in_database(visit.trigger.turns.filter(visitor=visit.user, key=key).first)
     if turn is None:
         raise Refusal(404, "not-found", "There is no such message.")
@@ -97,7 +95,8 @@ async def _stream(visit: Visit, key: UUID, *, is_new: bool) -> StreamingHttpResp
                 yield f"{json.dumps(change)}\n".encode()
 
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(lines(), content_type="application/x-ndjson", headers=headers)
+    stream = Standing.of(request, visit.member).while_unchanged(lines()) if visit.member else lines()
+    return StreamingHttpResponse(stream, content_type="application/x-ndjson", headers=headers)
 
 
 @login_not_required
