@@ -1,4 +1,4 @@
-"""The request rate of each token and session. Each web process counts in its own memory, so this costs no query."""
+"""The request rate of each token, session and webhook. Each process counts in its memory, so this costs no query."""
 
 import json
 import math
@@ -44,7 +44,7 @@ class RateLimited:
         return math.ceil(self._ends_at - now) if self._counts[key] > self._most else 0
 
     async def _refuse(self, send: Any, seconds: int) -> None:
-        detail = f"A token or a session may make {self._most:,} requests a minute. Try again in {seconds} s."
+        detail = f"A token, session or webhook is good for {self._most:,} requests a minute. Try again in {seconds} s."
         headers = [(b"content-type", b"application/problem+json"), (b"retry-after", b"%d" % seconds)]
         body = json.dumps(Refusal(429, "rate-limited", detail).as_json()).encode()
         await send({"type": "http.response.start", "status": 429, "headers": headers})
@@ -52,6 +52,8 @@ class RateLimited:
 
 
 def _credential(scope: Any) -> str | None:
+    if scope["path"].startswith("/webhook/"):
+        return str(scope["path"])  # It holds the key.
     headers = dict(scope["headers"])
     if token := bearer_token(headers.get(b"authorization", b"").decode("latin-1")):
         return token

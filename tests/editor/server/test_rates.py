@@ -44,6 +44,11 @@ async def test_a_runaway_script_holds_up_no_other_token_and_not_its_owners_brows
     assert await site.statuses(1, Cookie="sessionid=abc; theme=light") == [429]
 
 
+async def test_each_webhook_has_a_rate_of_its_own(site):
+    assert await site.statuses(3, "/webhook/one") == [200, 200, 429]
+    assert await site.statuses(1, "/webhook/two") == [200]
+
+
 async def test_static_files_and_health_checks_are_not_counted(site):
     assert await site.statuses(3, "/static/app.js", Cookie="sessionid=abc") == [200] * 3
     assert await site.statuses(3, "/healthz") == [200] * 3
