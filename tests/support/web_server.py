@@ -45,8 +45,8 @@ class WebServer(ThreadingHTTPServer):
 
     request_queue_size = 1024
 
-    def __init__(self, answer, host="127.0.0.1"):
-        super().__init__((host, 0), _Handler)
+    def __init__(self, answer, host="127.0.0.1", port=0):
+        super().__init__((host, port), _Handler)
         self.answer = answer
         self.requests = []
         self.host = f"{host}:{self.server_port}"
