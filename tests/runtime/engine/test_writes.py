@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from runtime.building import Flow, expr
+from runtime.engine.jobs import ToolJob
 from runtime.engine.journal import Fenced
 from runtime.engine.mail import result_mail
 from runtime.errors import CallError
@@ -86,6 +87,14 @@ async def test_resending_in_advance_ends_in_a_question_rather_than_going_on_for_
 
 async def test_a_write_that_times_out_is_in_doubt():
     run = await Run(writing(timeout="0.01s", retry={"attempts": 3}).document, World().tool("t/x", Gate())).until_rest()
+
+    assert (run.kinds, len(run.world.ledger)) == (["in-doubt"], 1)
+
+
+async def test_a_call_with_no_timeout_of_its_own_still_has_a_deadline(monkeypatch):
+    monkeypatch.setattr(ToolJob, "default_seconds", 0.01)
+
+    run = await Run(writing().document, World().tool("t/x", Gate())).until_rest()
 
     assert (run.kinds, len(run.world.ledger)) == (["in-doubt"], 1)
 
