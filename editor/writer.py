@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from typing import Any, ParamSpec, TypeVar
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 
 from editor.database import in_database, reconnecting
 
@@ -48,4 +48,6 @@ def _attempt(function: Callable[[], T], outcome: Future[T], *, is_alone: bool) -
         with transaction.atomic(savepoint=not is_alone):
             return partial(outcome.set_result, function())
     except Exception as error:
+        if connection.needs_rollback:
+            raise  # On a full disk SQLite undoes the whole group, so nobody in it may be told of a success.
         return partial(outcome.set_exception, error)

@@ -89,7 +89,7 @@ def store_append(append: Append) -> bool:
 
 
 def _is_progress(claim: Claim, commit: Commit) -> bool:
-    return claim.is_recovering and any(event["type"].endswith(".finished") for event in commit.events)
+    return claim.is_recovering and any(event["type"].endswith((".finished", ".waiting")) for event in commit.events)
 
 
 def store_commit(claim: Claim, commit: Commit) -> bool:

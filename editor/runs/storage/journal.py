@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from copy import copy
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
@@ -38,12 +39,21 @@ class DatabaseJournal:
     async def commit(self, commit: Commit) -> bool:
         began, was_held = time.monotonic(), self.claim.is_held
         is_appended = (append := as_append(self.claim, commit)) and await _try_append(append)
-        if not (is_appended or await _write_through_outage(store_commit, self.claim, commit)):
+        if not (is_appended or await self._store(commit)):
             return False
         if not was_held:
             self.renewed_at = began
         self._news.committed(commit)
         return True
+
+    async def _store(self, commit: Commit) -> bool:
+        """Each try changes a copy of the claim, because on SQLite the group that it is in may yet fail."""
+
+        def store() -> tuple[bool, Claim]:
+            return store_commit(claim := copy(self.claim), commit), claim
+
+        is_stored, self.claim = await _write_through_outage(store)
+        return is_stored
 
     async def read_mail(self) -> dict[int, Mail]:
         return await in_database(mailbox.unread, self.claim.run_id)
