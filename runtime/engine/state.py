@@ -110,6 +110,8 @@ class Step:
     children: set[int] = field(default_factory=set)
     opened: int = 0
     results: dict[int, ScopeResult] = field(default_factory=dict)
+    gathered: int = 0
+    """The size of what a map's items have given and written."""
     base: Store | None = None
     """The state at a map's start, until its items' writes are merged."""
     stalled_scopes: list["Scope"] = field(default_factory=list)

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from runtime.errors import StepError
 from runtime.language.data import Json, JsonObject
+from runtime.language.plain import ENTRY_SIZE, MAX_SIZE, ValueFault, checked_number, size_of, too_large
 from runtime.language.wording import kind_phrase
 
 _BOOLEANS = (object(), object())
@@ -93,6 +94,8 @@ class Store:
     """A map item's own writes, to be merged when the map ends."""
     members: Annotated[dict[str, set[Hashable]], Field(exclude=True)] = field(default_factory=dict)
     """What each `set_union` key holds, so that a write need not search it."""
+    sizes: Annotated[dict[str, int], Field(exclude=True)] = field(default_factory=dict)
+    """About how large each growing key is, so that a write need not measure it."""
 
     def fork(self) -> "Store":
         self.owned.clear()
@@ -130,6 +133,23 @@ class Store:
         if reducer != "replace" and current is not None and len(kinds) > 1:
             cause = f'"{key}" holds {kind_phrase(current)}, which {reducer} cannot merge {kind_phrase(value)} into.'
             raise StepError("invalid-output", f"{cause} Correct its default or its reducer.")
+        try:
+            if reducer == "add":
+                checked_number((current or 0) + value)
+            elif reducer not in ("replace", "max") and self.log is None:  # A map measures its items' writes.
+                self._require_room(key, reducer, value)
+        except (ValueFault, OverflowError):
+            raise StepError("invalid-output", f'"{key}" would grow too large for one value. Keep less in it.') from None
+
+    def _require_room(self, key: str, reducer: str, value: Json) -> None:
+        current = self.values.get(key)
+        self.sizes[key] = (self.sizes.get(key) or size_of(current)) + ENTRY_SIZE + size_of(value)
+        if self.sizes[key] > MAX_SIZE:
+            trial = Store({key: current})
+            trial.write({key: value}, {key: reducer}, 0, {})
+            self.sizes[key] = size_of(trial.values[key])
+            if self.sizes[key] > MAX_SIZE:
+                raise too_large()
 
     def is_stale(self, key: str, past: Past) -> bool:
         """Whether something that did not lead to this branch has replaced the key."""

@@ -6,6 +6,7 @@ from runtime.engine.store import merge_pasts
 from runtime.engine.winding import halt_scope
 from runtime.errors import NewerJournal
 from runtime.language.data import Json
+from runtime.language.plain import size_of
 from runtime.nodes.on_trigger import OnTrigger
 
 
@@ -85,6 +86,8 @@ def closed(plan: Plan, state: RunState, event: Event) -> None:
             result.locals = scope.locals
         else:
             result.writes = scope.store.log or []
+        if step.base:
+            step.gathered += size_of(result.output) + size_of(result.writes)
         step.results[scope.index] = result
         return
     scope.error = event.get("error")
