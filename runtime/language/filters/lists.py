@@ -10,7 +10,7 @@ from runtime.language.expressions.budget import check_time, reserve
 from runtime.language.expressions.lookup import defined, follow, nothing
 from runtime.language.expressions.operators import ARITHMETIC, NUMBERS, mismatch
 from runtime.language.filters.registry import FILTERS, TESTS, Function, Registry
-from runtime.language.plain import ENTRY_SIZE, ValueFault, as_text, copy_items
+from runtime.language.plain import ENTRY_SIZE, ValueFault, as_text, copy_items, size_of
 
 Attribute = str | int | None
 
@@ -24,7 +24,10 @@ def _pick(item: Json, attribute: Attribute, default: Json = ...) -> Json:
 
 
 def _folded(value: Json, case_sensitive: bool) -> Json:
-    return value.lower() if isinstance(value, str) and not case_sensitive else value
+    if case_sensitive or not isinstance(value, str):
+        return value
+    reserve(len(value))
+    return value.lower()
 
 
 def order_by(attribute: Attribute, case_sensitive: bool) -> Callable[[Json], Json]:
@@ -174,6 +177,7 @@ def rejectattr(items: list[Json], attribute: str | int, *test: Json) -> list[Jso
 @FILTERS.declare()
 def groupby(items: list[Json], attribute: str | int, default: Json = None, case_sensitive: bool = False) -> list[Json]:
     """Pairs of a key's value and the items that have it. `[{'n': 1}] | groupby('n')` → `[[1, [{"n": 1}]]]`"""
+    reserve(size_of(default) * len(items))  # Sorting may compare all of it for each item, and cannot be stopped.
     default = ... if default is None else default
 
     def key(item: Json) -> Json:

@@ -219,6 +219,8 @@ def test_length_does_not_look_at_the_items():
         ({"expr": "('a' * 100000) | replace('a', 'b' * 100000)"}, "larger than"),
         ({"expr": "range(100000) | join('a' * 100000)"}, "larger than"),
         ({"expr": "range(1000) | map('center', 10000000)"}, "larger than"),
+        ({"expr": "range(100000) | groupby('k', range(100000))"}, "larger than"),
+        ({"expr": "[['A' * 9000000]] | sort(attribute='0,' * 1000)"}, "larger than"),
         ({"expr": "(" * 500 + "1" + ")" * 500}, "too deeply"),
         ({"expr": "input" + ".a" * 500}, "too deeply"),
         ({"expr": "1" + " " * 10_000}, "longer than"),
