@@ -1,6 +1,7 @@
-"""What later nodes learn of people's edits and of models' usage."""
+"""What later nodes learn of people's edits, of usage and of a tool's errors."""
 
 from runtime.building import Flow, expr
+from runtime.errors import CallError
 from tests.support.engine import Run, World, plan_of, says
 
 
@@ -29,3 +30,19 @@ async def test_usage_is_given_for_each_call_and_its_model_to_later_nodes_and_for
     calls = [(event["result"]["model"], event["usage"]["inputTokens"]) for event in run.of_type("call.finished")]
     assert calls == [("scripted", 7), ("scripted", 30)]
     assert (run.output, run.as_json()["usage"]["inputTokens"]) == (7, 37)
+
+
+async def test_a_tools_error_fails_its_node_or_reaches_the_agent_marked_as_one():
+    def refuse(arguments):
+        raise CallError("tool", "Out of stock.")
+
+    permissions = {"tools": [{"id": "x", "tool": "t/x"}]}
+    calling = Flow("f", permissions=permissions).add("a", "tool-call", input={"tool": "x"})
+    asking = Flow("f", permissions=permissions).add("a", "agent-request", input="Hi")
+
+    called = await Run(calling.document, World().tool("t/x", refuse)).until_rest()
+    asked = await Run(asking.document, World([says("", ("x", {})), says("Sorry")]).tool("t/x", refuse)).until_rest()
+
+    result = asked.world.asked[-1].messages[-1]
+    assert (called.error, asked.status) == ("tool", "completed")
+    assert (result["role"], result["isError"], result["content"]) == ("tool", True, "Out of stock.")
