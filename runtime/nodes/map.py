@@ -4,6 +4,7 @@ from pydantic import Field
 
 from runtime.errors import StepError
 from runtime.language.data import Json
+from runtime.language.plain import MAX_SIZE
 from runtime.language.shapes import LIST, NUMBER, TEXT, list_of, record
 from runtime.language.values import plain
 from runtime.nodes.base import Finished
@@ -51,6 +52,9 @@ class Map(Container):
             failed = record.stalled_scopes[0]
             assert failed.error
             raise StepError(failed.error["code"], f"Item {failed.index}: {failed.error['message']}")
+        if record.gathered > MAX_SIZE:
+            cause = f"The items have given and written more than {MAX_SIZE // 1_000_000} MB."
+            raise StepError("invalid-output", f"{cause} Return less from the body.")
         if record.opened < len(step.input) and len(record.children) < self.concurrency:
             step.open_scope(locals={"item": step.input[record.opened], "index": record.opened})
         step.await_children()
