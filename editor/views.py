@@ -1,14 +1,10 @@
 import json
 from urllib.parse import quote
 
-from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError, connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
-
-from editor.problems import Refusal
 
 
 @require_safe
@@ -16,16 +12,6 @@ from editor.problems import Refusal
 def app(request: HttpRequest, **_: str) -> HttpResponse:
     """The one page of the web UI, which reads its address and does the rest through the API."""
     return render(request, "app.html")
-
-
-@login_not_required
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return Refusal(503, "database-down", "The database cannot be reached.").as_response()
-    return JsonResponse({"status": "ok"})
 
 
 def api_browser(request: HttpRequest) -> HttpResponse:
