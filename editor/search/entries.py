@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import Literal
 
 from editor.workflows.outline import nodes_of, permitted_tools, summary_of
@@ -11,6 +12,8 @@ from runtime.language.data import JsonObject
 
 Kind = Literal["workflow", "playbook", "tool"]
 KINDS: tuple[Kind, ...] = ("workflow", "playbook", "tool")
+
+GIST_LENGTH = 400
 
 _WORD = re.compile(r"[^\W_]+|[%#$]")
 _STEP_TEXTS = ("label", "content", "condition")
@@ -27,6 +30,9 @@ class Entry:
     """Title, name, categories, description and contents, each as words with a space on either side."""
     text: str
     """All the fields, to rule an entry out at one look."""
+    gists: tuple[str, str]
+    """What is embedded: the title alone, since more text blurs it, and then with what follows it."""
+    digest: str
 
 
 def words_of(text: str) -> list[str]:
@@ -41,7 +47,11 @@ def entry_of(
     kind: Kind, name: str, title: str, description: str, categories: tuple[str, ...] = (), contents: str = ""
 ) -> Entry:
     fields = (spaced(title), spaced(name), spaced(" ".join(categories)), spaced(description), spaced(contents))
-    return Entry(kind, name, title, description[:SEARCHED_LENGTH], categories, fields, "".join(fields))
+    heading = _as_words(title[:GIST_LENGTH])
+    parts = (heading, description, ", ".join(categories), contents)
+    gists = (heading, ". ".join(part[:GIST_LENGTH] for part in parts if part)[:GIST_LENGTH])
+    digest = blake2b(repr(gists).encode(), digest_size=12).hexdigest()
+    return Entry(kind, name, title, description[:SEARCHED_LENGTH], categories, fields, "".join(fields), gists, digest)
 
 
 def workflow_entry(document: JsonObject) -> Entry:
@@ -60,3 +70,8 @@ def workflow_entry(document: JsonObject) -> Entry:
 
 def tool_entry(name: str, description: str) -> Entry:
     return entry_of("tool", name, name.partition("/")[2], description)
+
+
+def _as_words(title: str) -> str:
+    """A title is often a name, such as `refund_order` or `listInvoices`."""
+    return title if " " in title else re.sub(r"[-_.]+|(?<=[a-z])(?=[A-Z])", " ", title)
