@@ -47,7 +47,7 @@ def entry_of(
     kind: Kind, name: str, title: str, description: str, categories: tuple[str, ...] = (), contents: str = ""
 ) -> Entry:
     fields = (spaced(title), spaced(name), spaced(" ".join(categories)), spaced(description), spaced(contents))
-    heading = _as_words(title[:GIST_LENGTH])
+    heading = as_words(title[:GIST_LENGTH])
     parts = (heading, description, ", ".join(categories), contents)
     gists = (heading, ". ".join(part[:GIST_LENGTH] for part in parts if part)[:GIST_LENGTH])
     digest = blake2b(repr(gists).encode(), digest_size=12).hexdigest()
@@ -72,6 +72,6 @@ def tool_entry(name: str, description: str) -> Entry:
     return entry_of("tool", name, name.partition("/")[2], description)
 
 
-def _as_words(title: str) -> str:
+def as_words(title: str) -> str:
     """A title is often a name, such as `refund_order` or `listInvoices`."""
     return title if " " in title else re.sub(r"[-_.]+|(?<=[a-z])(?=[A-Z])", " ", title)

@@ -1,4 +1,4 @@
-"""Finding workflows. Text is folded here and not by the database, so that SQLite and PostgreSQL find the same."""
+"""Filtering workflows. Text is folded here and not by the database, so that SQLite and PostgreSQL find the same."""
 
 import unicodedata
 from collections import Counter
@@ -16,17 +16,19 @@ MOST_CATEGORIES = 50
 
 
 def columns_for(name: str, summary: JsonObject) -> tuple[str, str]:
-    """`categories`, and `search_text`: a line of words, then a line for each category."""
+    return category_columns(summary)
+
+
+def category_columns(summary: JsonObject) -> tuple[str, str]:
+    """`categories`, and `search_text`: each of them folded, between line ends."""
     labels = {folded(label): _one_line(label[:200]) for label in summary["categories"][:MOST_CATEGORIES]}
     labels.pop("", None)
-    words = folded(f"{name} {summary['title']} {summary['description']}")
-    return "\n".join(labels.values()), "\n".join([words, *map(folded, labels.values()), ""])
+    return "\n".join(labels.values()), "\n".join(["", *map(folded, labels.values()), ""])
 
 
 def matching(actor: Actor, search: SearchIn) -> QuerySet[Workflow]:
+    """Whatever `q` says: words are for `editor.search`."""
     rows = live_workflows(actor.workspace_id).filter(archived=search.archived)
-    for word in folded(search.q).split():
-        rows = rows.filter(search_text__contains=word)
     if search.category:
         rows = rows.filter(search_text__contains=f"\n{folded(search.category)}\n")
     return rows.filter(name__in=search.name) if search.name else rows

@@ -1,4 +1,4 @@
-import { Plus, Workflow } from "lucide-react";
+import { Plus, Sparkles, Workflow } from "lucide-react";
 import { Button, Tip } from "../ui/Button";
 import { Empty } from "../ui/States";
 import type { Action } from "./graph/action";
@@ -24,9 +24,14 @@ export function CanvasTools({ desk, actions, pinned }: Props) {
       .filter(({ title }) => titles.includes(title))
       .map((action) => <ActionButton key={action.title} {...action} />);
   const addFirst = commands && (
-    <Button look="primary" icon={Plus} onClick={add}>
-      Add the first node
-    </Button>
+    <>
+      <Button look="primary" icon={Plus} onClick={add}>
+        Add the first node
+      </Button>
+      <Button icon={Sparkles} onClick={() => desk.session.show("assistant")}>
+        Describe it
+      </Button>
+    </>
   );
   return (
     <>

@@ -6,6 +6,7 @@ import {
   MessagesSquare,
   Play,
   SlidersHorizontal,
+  Sparkles,
   TriangleAlert,
 } from "lucide-react";
 import { toast } from "sonner";
@@ -60,6 +61,11 @@ export function EditorBar() {
       {!isEmpty && (
         <Button look="quiet" {...toggles("problems")}>
           <ProblemCount problems={problems} />
+        </Button>
+      )}
+      {mayEdit && (
+        <Button look="quiet" icon={Sparkles} title="Assistant" {...toggles("assistant")}>
+          <span className="bar-label">Assistant</span>
         </Button>
       )}
       <Button look="quiet" icon={SlidersHorizontal} title="Settings" {...toggles("settings")}>

@@ -1,4 +1,4 @@
-import { ExternalLink } from "lucide-react";
+import { ExternalLink, Sparkles } from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import type { Run } from "../api/types";
@@ -7,9 +7,9 @@ import { NodeEditor } from "../inspector/node/NodeEditor";
 import { ProblemsPanel } from "../inspector/Problems";
 import { WorkflowPanel } from "../inspector/WorkflowPanel";
 import { RunPanel } from "../runs/RunPanel";
-import { IconButton } from "../ui/Button";
+import { Button, IconButton } from "../ui/Button";
 import { useCommands } from "./commands";
-import { useAttention, useDraft, useSession } from "./session";
+import { useAttention, useDraft, useSession, WHY_IT_FAILED } from "./session";
 
 interface Props {
   run: Run | undefined;
@@ -18,7 +18,7 @@ interface Props {
 
 /** The opened or selected node's panel, or else the one that was asked for. */
 export function EditorPanel({ run, runIsLoading }: Props) {
-  const { show } = useSession();
+  const { show, attend } = useSession();
   const document = useDraft((draft) => draft.document);
   const selected = useAttention(({ selection }) => (selection.length === 1 ? selection[0] : undefined));
   const opened = useAttention((attention) => attention.opened);
@@ -40,10 +40,17 @@ export function EditorPanel({ run, runIsLoading }: Props) {
   if (view === "settings") return <WorkflowPanel />;
   if (view === "problems") return <ProblemsPanel />;
   if (view === "run" && run) {
-    const open = (
-      <IconButton label="Open the run's page" icon={ExternalLink} onClick={() => navigate(`/runs/${run.id}`)} />
+    const actions = (
+      <>
+        {commands && run.status === "failed" && (
+          <Button small icon={Sparkles} onClick={() => attend({ view: "assistant", question: WHY_IT_FAILED })}>
+            Ask why
+          </Button>
+        )}
+        <IconButton label="Open the run's page" icon={ExternalLink} onClick={() => navigate(`/runs/${run.id}`)} />
+      </>
     );
-    return <RunPanel run={run} labels={labelsOf(document)} actions={open} onClose={() => show(undefined)} />;
+    return <RunPanel run={run} labels={labelsOf(document)} actions={actions} onClose={() => show(undefined)} />;
   }
   // Holds the room, so that the canvas is fitted to what will be left of it.
   return view === "run" && runIsLoading && <div className="panel" />;

@@ -17,8 +17,12 @@ import { StartedBy } from "./graph/StartedBy";
 import { selectingKeys, viewActions, workflowActions } from "./graph/viewActions";
 import { isLasting, useAttention, useDraft } from "./session";
 
-/** The draft on the canvas. */
+/** The draft on the canvas, unless a proposal is shown there. */
 export function Graph({ run }: { run: Run | undefined }) {
+  return useAttention(({ isReviewing }) => isReviewing) ? null : <DraftGraph run={run} />;
+}
+
+function DraftGraph({ run }: { run: Run | undefined }) {
   const desk = useDesk();
   const { session, diagram, selection, commands, camera, prompt, ask } = desk;
   const { problems, pinned } = useDraft((draft) => draft.saved);

@@ -51,7 +51,7 @@ function offersOf(types: NodeTypes, { tools, workflows }: Callables, own: string
       }),
   );
   const children = workflows
-    .filter(({ name, latestVersion }) => latestVersion !== null && name !== own)
+    .filter(({ name, kind, latestVersion }) => kind === "workflow" && latestVersion !== null && name !== own)
     .map(({ name, title, description: about, outcomes }) => {
       const choice = { type: "child-workflow", label: title, idStem: name, workflow: name };
       const calledOutcomes = { [`workflow/${name}`]: outcomes };
@@ -81,7 +81,8 @@ export function useAdditions({ document, commands, select }: Desk, spot: Spot): 
       icon: <Glyph type={types.get(offer.type)} />,
       aliases: offer.words?.split(" "),
       about: firstSentence(offer.about),
-      words: `${offer.words ?? ""} ${offer.about}`,
+      words: offer.tool ?? offer.workflow ?? `${offer.words ?? ""} ${offer.about}`,
+      subject: offer.tool ?? offer.workflow,
       choose: () => commands && select([commands.add(offer, spot)]),
     }));
   }, [types, callables, own, commands, select, spot]);

@@ -7,10 +7,12 @@ import type { Run } from "../api/types";
 import type { Catalogue } from "../document/routes";
 import type { DraftEditor, DraftState } from "./draft";
 
-export type View = "settings" | "problems" | "run" | "yaml" | "chat";
+export type View = "settings" | "problems" | "run" | "yaml" | "chat" | "assistant";
+
+export const WHY_IT_FAILED = "Why did this run fail?";
 
 /** These stay open while nodes are selected, since they are used together with the canvas. */
-export const isLasting = (view: View | undefined) => view === "yaml" || view === "chat";
+export const isLasting = (view: View | undefined) => view === "yaml" || view === "chat" || view === "assistant";
 
 export interface Attention {
   /** Node ids, at any depth. */
@@ -22,6 +24,10 @@ export interface Attention {
   /** Nodes to light up, in the order of a path through them. */
   lit: string[];
   askingToRun: boolean;
+  /** For the assistant to take up when its panel opens. */
+  question?: string;
+  /** A proposal has the canvas, in place of the draft. */
+  isReviewing?: boolean;
 }
 
 export class Session {

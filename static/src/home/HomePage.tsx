@@ -3,6 +3,8 @@ import { useState } from "react";
 import { useMayEdit, useMe, useToolListing } from "../api/catalogue";
 import { body, client } from "../api/client";
 import { useSearchedPages } from "../api/pages";
+import { useHits } from "../search/hits";
+import { BestTools, ToolList } from "../search/ToolList";
 import { ConnectModelCard } from "../setup/ConnectModel";
 import { Page } from "../shell/Page";
 import { Button } from "../ui/Button";
@@ -37,17 +39,20 @@ export function HomePage() {
       <ConnectModelCard />
       <RecentRuns />
       <Toolbar />
-      {tab === "recipes" ? <Recipes search={q} /> : <Workflows key={tab} archived={tab === "archived"} />}
+      {tab === "recipes" && <Recipes search={q} />}
+      {tab === "tools" && <ToolList search={q} />}
+      {(tab === "active" || tab === "archived") && <Workflows key={tab} archived={tab === "archived"} />}
       {creating && <NewDialog onClose={() => setCreating(false)} />}
     </Page>
   );
 }
 
 function Workflows({ archived }: { archived: boolean }) {
-  const [{ q, category, sort }] = useFilters();
+  const [{ q, category, sort }, filter] = useFilters();
   const mayEdit = useMayEdit();
-  const query = { q, category, sort, archived };
-  const workflows = useSearchedPages(["workflows", "found", query], (cursor) =>
+  const query = { q, category, sort: sort || (q.trim() ? undefined : ("updated" as const)), archived };
+  const isPreparing = useHits(q).data?.meaning === "preparing";
+  const workflows = useSearchedPages(["workflows", "found", query, isPreparing], (cursor) =>
     body(client.GET("/api/v1/workflows", { params: { query: { ...query, cursor } } })),
   );
   if (!workflows.data) return <Unloaded queries={[workflows]} rows={3} />;
@@ -65,6 +70,8 @@ function Workflows({ archived }: { archived: boolean }) {
         </ul>
       )}
       <MorePages of={workflows} />
+      {isPreparing && <p className="caption">Matching by meaning is being prepared. More may be found in a moment.</p>}
+      {q.trim() && !archived && !category && <BestTools search={q} onShowAll={() => filter({ tab: "tools" })} />}
       {mayEdit && !archived && !category && !workflows.hasNextPage && <Recipes search={q} />}
     </>
   );
@@ -77,7 +84,7 @@ function Nothing() {
     const clear = <Button onClick={() => filter({ q: "", category: "" })}>Clear the search</Button>;
     return (
       <Empty icon={SearchX} title="No workflow matches" action={clear}>
-        Names, titles, descriptions and categories are searched.{" "}
+        Names, titles, descriptions, categories and steps are searched.{" "}
         {tab === "active" && "Archived workflows are listed apart."}
       </Empty>
     );

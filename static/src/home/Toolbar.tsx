@@ -11,26 +11,28 @@ const QUIET_MS = 150;
 const MOST_CHIPS = 12;
 
 export function Toolbar() {
-  const [{ tab, sort }, filter] = useFilters();
-  const tabs = { active: "Active", archived: "Archived", ...(useMayEdit() && { recipes: "Recipes" }) };
+  const [{ tab, q, sort }, filter] = useFilters();
+  const tabs = { active: "Active", archived: "Archived", ...(useMayEdit() && { recipes: "Recipes" }), tools: "Tools" };
+  const listsWorkflows = tab === "active" || tab === "archived";
   return (
     <>
       <div className="home-tools row">
         <SearchBox />
         <Segments label="Show" choices={tabs} value={tab} onChange={(tab) => filter({ tab, category: "" })} />
-        {tab !== "recipes" && (
+        {listsWorkflows && (
           <select
             className="input"
             aria-label="Order"
-            value={sort}
+            value={sort || (q ? "" : "updated")}
             onChange={({ target }) => filter({ sort: target.value as typeof sort })}
           >
+            {q && <option value="">Best match</option>}
             <option value="updated">Last edited</option>
             <option value="name">By name</option>
           </select>
         )}
       </div>
-      {tab !== "recipes" && <Categories archived={tab === "archived"} />}
+      {listsWorkflows && <Categories archived={tab === "archived"} />}
     </>
   );
 }

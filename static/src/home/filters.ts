@@ -1,23 +1,24 @@
 import { useSearchParams } from "wouter";
 
 export interface Filters {
-  tab: "active" | "archived" | "recipes";
+  tab: "active" | "archived" | "recipes" | "tools";
   q: string;
   category: string;
-  sort: "updated" | "name";
+  /** Without one, the best match comes first, or with no search the last edited. */
+  sort: "" | "updated" | "name";
 }
 
-const UNFILTERED: Filters = { tab: "active", q: "", category: "", sort: "updated" };
+const UNFILTERED: Filters = { tab: "active", q: "", category: "", sort: "" };
 
 /** They are kept in the address, so that going back from a workflow returns to the same list. */
 export function useFilters(): [Filters, (change: Partial<Filters>) => void] {
   const [search, setSearch] = useSearchParams();
-  const tab = search.get("tab");
+  const [tab, sort] = [search.get("tab"), search.get("sort")];
   const filters: Filters = {
-    tab: tab === "archived" || tab === "recipes" ? tab : "active",
+    tab: tab === "archived" || tab === "recipes" || tab === "tools" ? tab : "active",
     q: search.get("q") ?? "",
     category: search.get("category") ?? "",
-    sort: search.get("sort") === "name" ? "name" : "updated",
+    sort: sort === "name" || sort === "updated" ? sort : "",
   };
   function change(changed: Partial<Filters>) {
     const given = Object.entries({ ...filters, ...changed }).filter(

@@ -99,3 +99,15 @@ def test_many_workflows_and_tools_take_as_many_queries_as_a_few(workspace, found
     assert queries() <= few + 2
     assert queries() == few
     assert found("refund 599")[0] == "refund-599"
+
+
+def test_the_list_of_workflows_is_ranked_unless_an_order_is_asked_for(api):
+    def listed(query):
+        return [item["name"] for item in api.get(f"/workflows?{query}").json()["items"]]
+
+    assert listed("q=refunds") == ["late-refunds", "refund", "returns"]
+    assert listed("q=refund") == ["refund", "late-refunds", "returns"]
+    assert listed("q=refund&sort=updated") == ["late-refunds", "returns", "refund"]
+    assert listed("q=refund&category=payments") == ["refund"]
+    api.patch("/workflows/returns", {"archived": True})
+    assert listed("q=refund&archived=true") == ["returns"]

@@ -1,10 +1,13 @@
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { useState, type ReactNode, type UIEvent } from "react";
+import { useHits } from "../../search/hits";
 import { Dialog } from "../../ui/Dialog";
+import { useTyping } from "../../ui/useTyping";
 import "./chooser.css";
 
 const PAGE = 60;
+const QUIET_MS = 120;
 
 export interface Entry {
   key: string;
@@ -16,6 +19,8 @@ export interface Entry {
   words?: string;
   /** Other names, which rank it as its own does. */
   aliases?: string[];
+  /** The tool or workflow that it stands for, by which the server's search finds it. */
+  subject?: string;
   aside?: ReactNode;
   choose: () => unknown;
 }
@@ -31,12 +36,26 @@ interface Props {
 
 /** A dialog in which one of a long list is found by typing. Only as much is drawn as has been scrolled to. */
 export function Chooser({ title, placeholder, otherwise, entries, onClose }: Props) {
-  const [{ search, most }, setShown] = useState({ search: "", most: PAGE });
-  const found = matching(entries(search), search);
+  const [settled, settle] = useState("");
+  const [search, setSearch] = useTyping(settled, settle, QUIET_MS);
+  const [most, setMost] = useState(PAGE);
+  const offered = entries(search);
+  const asksServer = offered.some(({ subject }) => subject);
+  const { data, isLoading } = useHits(asksServer ? settled : "");
+  const isWaiting = asksServer && (search !== settled || isLoading);
+  const bySubject = Map.groupBy(offered, ({ subject }) => subject);
+  const hits = isWaiting ? [] : (data?.items ?? []).flatMap(({ name }) => bySubject.get(name) ?? []);
+  // What matches by name shows at once, and stays where it is when the server's hits follow.
+  const found = [...new Set([...matching(offered, search), ...hits])];
 
   function showMore({ currentTarget: list }: UIEvent) {
     const isNearEnd = list.scrollHeight - list.scrollTop < 2 * list.clientHeight;
-    if (isNearEnd && most < found.length) setShown({ search, most: most + PAGE });
+    if (isNearEnd && most < found.length) setMost(most + PAGE);
+  }
+
+  function type(text: string) {
+    setSearch(text);
+    setMost(PAGE);
   }
 
   function choose(entry: Entry) {
@@ -49,13 +68,9 @@ export function Chooser({ title, placeholder, otherwise, entries, onClose }: Pro
       <Command className="chooser" label={placeholder} shouldFilter={false} vimBindings={false} loop>
         <div className="chooser-search row">
           <Search />
-          <Command.Input
-            placeholder={placeholder}
-            value={search}
-            onValueChange={(search) => setShown({ search, most: PAGE })}
-          />
+          <Command.Input placeholder={placeholder} value={search} onValueChange={type} />
         </div>
-        {found.length === 0 && <p className="chooser-empty">{otherwise}</p>}
+        {found.length === 0 && <p className="chooser-empty">{isWaiting ? "Searching…" : otherwise}</p>}
         <Command.List hidden={found.length === 0} onScroll={showMore}>
           {[...Map.groupBy(found.slice(0, most), ({ group }) => group)].map(([group, entries]) => (
             <Command.Group key={group} heading={group}>

@@ -27,6 +27,7 @@ export function Palette({ desk, actions, onClose }: { desk: Desk; actions: Actio
       icon: <Workflow />,
       title,
       words: name,
+      subject: name,
       choose: () => desk.navigate(workflowLink(name, [])),
     }));
   const everything = (search: string) => [

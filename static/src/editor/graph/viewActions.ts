@@ -10,6 +10,7 @@ import {
   Scan,
   Search,
   SlidersHorizontal,
+  Sparkles,
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
@@ -49,6 +50,7 @@ export function workflowActions({ session, commands, navigate }: Desk): Action[]
   return inGroup("Workflow", [
     { title: "Run", icon: Play, keys: ["Mod+Enter"], reach: "fields", run },
     { title: "Save now", icon: Save, keys: ["Mod+S"], reach: "dialogs", run: save },
+    { title: "Ask the assistant", icon: Sparkles, run: commands && (() => session.show("assistant")) },
     { title: "Show settings", icon: SlidersHorizontal, run: () => session.show("settings") },
     { title: "Show problems", icon: CircleAlert, run: () => session.show("problems") },
     { title: "Show YAML", icon: FileCode, run: () => session.show("yaml") },

@@ -3,16 +3,15 @@ import { GitCompareArrows } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useCatalogue } from "../../api/catalogue";
 import { Canvas } from "../../canvas/Canvas";
-import { findNode, labelOf, withKey } from "../../document/model";
+import { findNode, labelOf } from "../../document/model";
 import { Panel } from "../../inspector/Panel";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { count } from "../../ui/text";
 import type { Comparison } from "../comparison";
-import { ChangeLine } from "./ChangeSummary";
 import "./diff.css";
-import type { Entry } from "./entries";
-import { FieldChanges, Settings } from "./FieldChanges";
+import { DiffEntries } from "./DiffEntries";
+import { Settings } from "./FieldChanges";
 import { drawOverlay } from "./overlay";
 
 interface Props {
@@ -67,45 +66,10 @@ export function DiffCanvas({ comparison, pair }: Props) {
             {entries.length === 0 && (
               <Notice>Nothing that affects a run differs. Positions, notes and pins are not compared.</Notice>
             )}
-            <ul className="diff-entries">
-              {entries.map((entry, index) => (
-                <Row
-                  key={index}
-                  entry={entry}
-                  comparison={comparison}
-                  isOpen={entry.key === selected}
-                  select={select}
-                />
-              ))}
-            </ul>
+            <DiffEntries {...{ entries, comparison, selected, select }} />
           </Panel>
         )
       )}
     </div>
-  );
-}
-
-interface RowProps {
-  entry: Entry;
-  comparison: Comparison;
-  isOpen: boolean;
-  select: (ids: string[]) => void;
-}
-
-const reveal = (row: HTMLElement | null) => row?.scrollIntoView({ block: "nearest" });
-
-function Row({ entry, comparison, isOpen, select }: RowProps) {
-  const { key, change, node, connection, fields } = entry;
-  const side = comparison[change === "added" ? "after" : "before"];
-  const whole =
-    isOpen && change !== "changed" && (connection ? withKey(connection, "change", undefined) : findNode(side, node));
-  return (
-    <li ref={isOpen ? reveal : undefined}>
-      <button className="row" aria-expanded={isOpen} onClick={() => select(isOpen ? [] : [key])}>
-        <ChangeLine entry={entry} />
-      </button>
-      {isOpen && fields.length > 0 && <FieldChanges changes={fields} />}
-      {whole && <Settings of={whole} change={change} />}
-    </li>
   );
 }
