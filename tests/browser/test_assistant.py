@@ -54,7 +54,8 @@ def cluster(model, tmp_path_factory):
 
 
 def open_assistant(cluster, page, name):
-    page.goto(create_workflow(cluster, name, NODES, [{"from": "greet", "to": "done"}]))
+    layout = {"greet": [0, 0], "done": [300, 0]}
+    page.goto(create_workflow(cluster, name, NODES, [{"from": "greet", "to": "done"}], layout=layout))
     press(page, "Assistant")
 
 
@@ -98,6 +99,7 @@ def test_a_proposal_is_rejected_and_another_is_accepted_as_one_step(cluster, pag
     expect_saved(page)
     saved = draft_of(cluster, "by-prompt")
     assert (saved["document"]["nodes"][:3], saved["problems"]) == ([*NODES, REVIEW], [])
+    assert saved["document"]["layout"]["done"][0] > 500, "It makes room for the new node."
 
     press(page, "Undo")
     expect(card(page, "review")).to_be_hidden()

@@ -79,7 +79,7 @@ def test_workflows_are_found_by_words_and_category_and_recent_runs_are_listed(cl
     assert axe_findings(page) == []
 
     page.get_by_role("searchbox").fill("INVOICE")
-    expect(rows(page)).to_have_text(["Invoice-Out", "Invoice-In"])
+    expect(rows(page)).to_have_text(["Invoice-In", "Invoice-Out"])
     press(page, "Finance 2")
     expect(rows(page)).to_have_text(["Invoice-In"])
     rows(page).click()

@@ -26,7 +26,9 @@ export function AssistantPanel({ assistant, children }: { assistant: Assistant; 
     session.attend({ question: undefined });
     if (question && !lacksModel) ask(question);
   });
-  useEffect(() => void (roles && askHandedOver()), [roles]);
+  useEffect(() => {
+    if (roles) askHandedOver();
+  }, [roles]);
 
   const restart = messages.length > 0 && (
     <IconButton

@@ -7,6 +7,7 @@ import type { Message } from "../chat/MessageList";
 import type { Session } from "../editor/session";
 import { useWatch } from "../runs/watch";
 import { reviewOf } from "./review";
+import { withRoom } from "./room";
 
 export type Advice = components["schemas"]["AdviceOut"];
 export type Proposal = NonNullable<Advice["proposal"]>;
@@ -67,7 +68,8 @@ export class Assistant {
       const params = { path: { name: saved.name } };
       const advice = await body(client.POST("/api/v1/workflows/{name}/assistant", { params, body: prompt, signal }));
       const purpose = [startFrom && soFar, question].filter(Boolean).join("\n\n");
-      const news = advice.proposal ? { proposal: advice.proposal, purpose, usage: advice.usage } : {};
+      const proposal = advice.proposal && withRoom(advice.proposal, this.session.catalogue.getState());
+      const news = proposal && { proposal, purpose, usage: advice.usage };
       this.add("assistant", advice.reply || "Here is a proposal.", { isBusy: false, ...news });
     } catch (error) {
       if (signal.aborted) this.add("note", "Stopped.", { isBusy: false });

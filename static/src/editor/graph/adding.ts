@@ -52,7 +52,7 @@ function wishOf({ links }: Diagram, { route }: Spot, source?: Card, target?: Car
 }
 
 /** Moves the spot's target, and what follows it, to the right of the new card. */
-function makeRoom({ links }: Diagram, cards: Card[], { from, to }: Spot, right: number): void {
+export function makeRoom({ links }: Diagram, cards: Card[], { from, to }: Spot, right: number): void {
   const target = cards.find(({ id }) => id === to) as Card;
   const by = right + COLUMN - CARD_WIDTH - target.x;
   const movable = cards.filter(({ id }) => id !== from);
