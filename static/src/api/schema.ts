@@ -2003,6 +2003,46 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/api/v1/workflows/{name}/assistant": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Ask Assistant
+     * @description Has the configured model answer a question or propose a change to the draft. Nothing is saved or run.
+     */
+    post: operations["editor_assistant_api_ask_assistant"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/api/v1/tool-drafts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Create From Tool
+     * @description A new workflow that takes the tool's arguments, calls it and gives its result.
+     */
+    post: operations["editor_assistant_api_create_from_tool"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/api/v1/audit": {
     parameters: {
       query?: never;
@@ -5375,6 +5415,96 @@ export interface components {
        * @enum {string}
        */
       meaning: "off" | "preparing" | "ready" | "failed";
+    };
+    /** AdviceOut */
+    AdviceOut: {
+      /**
+       * Reply
+       * @description The model's words, as Markdown.
+       */
+      reply: string;
+      proposal: components["schemas"]["ProposalOut"] | null;
+      usage: components["schemas"]["UsageOut"];
+    };
+    /** ProposalOut */
+    ProposalOut: {
+      /**
+       * Revision
+       * @description Of the draft. To accept, send it with `patch` to `PATCH …/draft`.
+       */
+      revision: number;
+      /** Patch */
+      patch: {
+        [key: string]: unknown;
+      }[];
+      /** Before */
+      before: {
+        [key: string]: unknown;
+      };
+      /** After */
+      after: {
+        [key: string]: unknown;
+      };
+      difference: components["schemas"]["Difference"];
+      /**
+       * Problems
+       * @description What the checker still finds in `after`.
+       */
+      problems: components["schemas"]["ProblemOut"][];
+      /**
+       * Permits
+       * @description The tools, hosts and resources that `after` may reach and `before` not.
+       */
+      permits: string[];
+      /**
+       * Rounds
+       * @description How many patches the model made.
+       */
+      rounds: number;
+    };
+    /** PromptIn */
+    PromptIn: {
+      /**
+       * Message
+       * @description A workflow or a change to make, or a question.
+       */
+      message: string;
+      /**
+       * History
+       * @description The conversation so far.
+       * @default []
+       */
+      history?: components["schemas"]["RemarkIn"][];
+      /**
+       * Run
+       * @description A run of this workflow, which the model may then read.
+       */
+      run?: string | null;
+      /**
+       * Startfrom
+       * @description The `after` of a proposal to refine. Default: the draft.
+       */
+      startFrom?: {
+        [key: string]: unknown;
+      } | null;
+    };
+    /** RemarkIn */
+    RemarkIn: {
+      /**
+       * Role
+       * @enum {string}
+       */
+      role: "user" | "assistant";
+      /** Text */
+      text: string;
+    };
+    /** ToolDraftIn */
+    ToolDraftIn: {
+      /**
+       * Tool
+       * @description As toolset/tool.
+       */
+      tool: string;
     };
     /** AuditSearchIn */
     AuditSearchIn: {
@@ -9756,6 +9886,74 @@ export interface operations {
         };
         content: {
           "application/json": components["schemas"]["HitsOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_assistant_api_ask_assistant: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["PromptIn"];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["AdviceOut"];
+        };
+      };
+      /** @description Refused */
+      "4XX": {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/problem+json": components["schemas"]["Refusal"];
+        };
+      };
+    };
+  };
+  editor_assistant_api_create_from_tool: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        "application/json": components["schemas"]["ToolDraftIn"];
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["DraftOut"];
         };
       };
       /** @description Refused */
