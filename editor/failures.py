@@ -1,8 +1,10 @@
 """Turns what Django and ninja raise into refusals, and answers requests that reach no view."""
 
+import logging
+
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
-from django.db import DataError
+from django.db import DataError, InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views import defaults
 from ninja.errors import HttpError, ValidationError
@@ -10,11 +12,17 @@ from ninja.errors import HttpError, ValidationError
 from editor.problems import Refusal
 from runtime.errors import NewerJournal
 
+logger = logging.getLogger(__name__)
+
 _NOT_FOUND = "There is nothing at this address in this workspace."
+_UNAVAILABLE = (
+    "The database is down, or its disk is full. The request may or may not have taken effect. "
+    "Send it again, with the same Idempotency-Key or signalId if it had one."
+)
 
 
 def refusal_for(error: Exception) -> Refusal | None:
-    """None if the failure is not the caller's."""
+    """None if the failure is a bug."""
     match error:
         case Refusal():
             return error
@@ -32,6 +40,9 @@ def refusal_for(error: Exception) -> Refusal | None:
             return Refusal(409, "newer-format", str(error))
         case DataError():
             return Refusal(422, "invalid-request", "A name or number in the request is not one that can be stored.")
+        case OperationalError() | InterfaceError():
+            logger.warning("A request was turned away, because the database failed: %s", error)
+            return Refusal(503, "unavailable", _UNAVAILABLE)
     return None
 
 
