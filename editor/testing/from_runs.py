@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from editor.audit.log import record
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.connections.catalogue import known_tools
@@ -32,6 +33,7 @@ def save_run(actor: Actor, run_id: UUID, name: str | None) -> tuple[StoredCase, 
         workflow = locked_workflow(past.run, "tests")
         taken, stem = set(workflow.cases.values_list("name", flat=True)), case["name"][:190]
         free = next(each for each in chain([stem], (f"{stem} ({n})" for n in count(2))) if each not in taken)
+        record(actor, "test.saved", workflow.name, tests=[free])
         return store_case(workflow, case | {"name": free}), notes
 
 

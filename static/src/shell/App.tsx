@@ -32,6 +32,7 @@ keepWorkspace();
 
 export function App() {
   const [path] = useLocation();
+  const theme = useTheme();
   useLandingInInbox();
   if (useIsOutside()) return <Outside />;
   return (
@@ -65,7 +66,7 @@ export function App() {
           </Suspense>
         </ErrorBoundary>
       </main>
-      <Toaster theme={useTheme()} position="bottom-left" offset={{ left: "var(--toast-left, 72px)", bottom: 68 }} />
+      <Toaster theme={theme} position="bottom-left" offset={{ left: "var(--toast-left, 72px)", bottom: 68 }} />
     </div>
   );
 }
