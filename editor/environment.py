@@ -97,8 +97,9 @@ def postgres_database() -> dict[str, Any]:
     if database is None:
         raise ImproperlyConfigured("DATABASE_URL must look like postgresql://user:password@host:5432/name.")
     options: Any = database.get("OPTIONS", {})
-    pool = {"min_size": 1, "max_size": whole_number("FLOWYARD_DATABASE_POOL", default=16), "timeout": 15}
-    return {**database, "CONN_HEALTH_CHECKS": True, "OPTIONS": {"prepare_threshold": 0, **options, "pool": pool}}
+    pool = {"min_size": 1, "max_size": whole_number("FLOWYARD_DATABASE_POOL", default=16)}
+    pool |= {"timeout": 1, "reconnect_timeout": 1}  # The backend asks again and again.
+    return {**database, "ENGINE": "editor.postgres", "OPTIONS": {"prepare_threshold": 0, **options, "pool": pool}}
 
 
 def whole_number(name: str, *, default: int) -> int:
