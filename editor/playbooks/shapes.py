@@ -40,6 +40,7 @@ class WalkOut(Out):
     playbook: str
     version: int | None = Field(description="Null for the draft as it was at the start.")
     walker: str = Field(description="Who started it, and alone may report.")
+    by_agent: bool = Field(description="It was started with an agent token.")
     status: Status
     turn: int = Field(description="Counts the steps handed out, from 1.")
     step: WalkStepOut | None = Field(description="What to do now. Null once the walk has ended.")

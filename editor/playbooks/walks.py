@@ -46,7 +46,7 @@ def start_walk(actor: Actor, name: str, wanted: WalkIn, key: str | None = None) 
         workflow=playbook,
         version=version,
         invoker=actor.username,
-        setup={"trigger": "walk", "pins": {}},
+        setup={"trigger": "walk", "pins": {}, "byAgent": actor.is_agent},
         created_at=timezone.now(),
         status="waiting",
         summary=journal.summary_after({}),
@@ -112,7 +112,7 @@ def _shown(run: Run) -> WalkOut:
     turn = journal.latest_turn(run)
     step = None if run.has_ended else _course(run.version_id, run.version.hash).steps[turn.step]
     whose = {"id": run.id, "playbook": run.workflow.name, "version": run.version.number, "walker": run.invoker}
-    standing = {"status": run.status, "turn": turn.number, "step": step}
+    standing = {"status": run.status, "turn": turn.number, "step": step, "by_agent": run.setup["byAgent"]}
     return WalkOut.model_validate(whose | standing | {"output": run.output, "error": run.summary["error"]})
 
 

@@ -75,7 +75,7 @@ export function StepPanel({ step, isNew }: { step: DocumentNode; isNew: boolean 
             <Area
               label="Code"
               language={asText(step.language)}
-              hint="The agent runs this on its own side. Flowyard never executes it."
+              hint="The agent runs this itself. Flowyard never executes it."
               {...bound("content")}
             />
           </>

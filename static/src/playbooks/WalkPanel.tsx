@@ -34,11 +34,12 @@ export function WalkPanel({ run, hasPage, onClose }: Props) {
   const [, navigate] = useLocation();
   // The walk keeps the steps that it began with, whatever the draft is by now.
   const document = useRunFamily(run.id, run).data?.root ?? {};
-  const walker = useQuery({
-    queryKey: ["walker", run.id],
-    queryFn: async () => (await body(client.GET("/api/v1/walks/{run_id}", { params: ofRun(run.id) }))).walker,
+  const walk = useQuery({
+    queryKey: ["walk", run.id],
+    queryFn: () => body(client.GET("/api/v1/walks/{run_id}", { params: ofRun(run.id) })),
     staleTime: Infinity,
   }).data;
+  const walker = walk?.byAgent ? `${walk.walker}'s agent` : walk?.walker;
   const isMine = useMe().data?.username === walker;
   const [input, turn] = [useTrace((trace) => trace.input), useTrace((trace) => trace.steps.length)];
   const open = useTrace(({ status, steps }) => (status === "waiting" ? steps.at(-1)?.node : undefined));

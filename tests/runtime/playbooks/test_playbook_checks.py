@@ -16,6 +16,8 @@ from runtime.testing.files import run_test_file
 from tests.support.garbage import seeded
 from tests.support.playbooks import EXAMPLE, code, conditional, playbook, retrying, text
 
+DOCS = Path(__file__).parents[3] / "docs"
+
 
 def ways(*steps):
     return {(link.source, link.route): link.target for link in links_of(playbook(*steps))}
@@ -36,7 +38,7 @@ def test_named_targets_win_and_null_names_none():
 
 
 def test_the_example_has_no_problems_and_fits_the_published_schema():
-    schema = Schema(json.loads((Path(__file__).parents[3] / "docs/playbook.schema.json").read_text()))
+    schema = Schema(json.loads((DOCS / "playbook.schema.json").read_text()))
     document = parse_yaml(EXAMPLE.read_bytes()).data
 
     assert check(document) == []
@@ -126,3 +128,8 @@ def test_any_steps_are_either_refused_or_lead_only_to_steps(steps):
         assert len(course.steps) == len(steps)
         assert END in course.targets.values()
         assert set(course.targets.values()) <= {END, *course.steps}
+
+
+def test_the_manuals_example_has_no_problems():
+    source = (DOCS / "playbooks.md").read_text().partition("```yaml\n")[2].partition("```")[0]
+    assert check(parse_yaml(source).data) == []
