@@ -5277,6 +5277,11 @@ export interface components {
        */
       walker: string;
       /**
+       * Byagent
+       * @description It was started with an agent token.
+       */
+      byAgent: boolean;
+      /**
        * Status
        * @enum {string}
        */
