@@ -5,6 +5,10 @@ import { fileURLToPath } from "node:url";
 import { runnerImport } from "vite";
 import { chanceFrom } from "./edits.mjs";
 
+// Browsers have it, but Node 20 does not.
+Map.groupBy ??= (items, keyOf) =>
+  new Map(items.map(keyOf).map((key) => [key, items.filter((item) => keyOf(item) === key)]));
+
 const load = async (name) =>
   (await runnerImport(fileURLToPath(new URL(`../../static/src/${name}.ts`, import.meta.url)))).module;
 const { linksOf } = await load("playbooks/flow");

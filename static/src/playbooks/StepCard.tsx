@@ -33,6 +33,7 @@ export function StepCard({ id, data: { cell } }: NodeProps<CellNode>) {
       ref={measure}
       className="step-card"
       aria-label={`${name}: ${labelOf(step)}`}
+      title={asText(step.condition) || undefined}
       data-type={name.toLowerCase()}
       data-tone={tone}
       data-status={status}

@@ -38,5 +38,6 @@ def test_an_agent_cancels_its_walk_and_cannot_take_a_workflow_for_a_playbook(age
     create(api, document("flow"))
     walk = agent.call("playbook", action="walk", name="guide")["walk"]
 
+    assert api.get(f"/walks/{walk}").json()["byAgent"]
     assert agent.call("playbook", action="cancel", walk=walk)["status"] == "cancelled"
     assert agent.call("playbook", action="update", name="flow", revision=1, steps=[])["code"] == "not-a-playbook"
