@@ -7,6 +7,7 @@ from django.db import transaction
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.assets import EXAMPLES_DIR
+from editor.audit.log import record
 from editor.problems import not_found
 from editor.workflows.lookups import live_workflows
 from editor.workflows.models import Workflow
@@ -30,6 +31,7 @@ def copy_recipe(actor: Actor, name: str) -> Workflow:
         raise not_found("recipe", name)
     taken = set(live_workflows(actor.workspace_id).values_list("name", flat=True))
     document = {**recipes()[name], "name": free_name(actor.workspace_id, name)}
+    record(actor, "workflow.created", document["name"], recipe=name)
     return _add_with_children(actor.workspace_id, document, taken)
 
 
