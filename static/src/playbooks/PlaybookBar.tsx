@@ -103,7 +103,7 @@ function WalkDialog({ name, version, onWalk, onClose }: DialogProps) {
           <Link className="link" href="/agents">
             connected agent
           </Link>{" "}
-          walks {version ? `version ${version}` : "the draft"}, and its walk appears on this canvas as it goes.
+          walks {version ? `version ${version}` : "the draft"}, live on this canvas.
         </p>
       </div>
     </FormDialog>

@@ -7,7 +7,7 @@ export function sentence(name: string): string {
 }
 
 /** A Markdown description where only plain text is shown. */
-export const withoutMarks = (text: string) => text.replaceAll("`", "");
+export const withoutMarks = (text: string) => text.replace(/`|\*\*|^#+ /gm, "");
 
 export function duration(from: string, to: string): string {
   const ms = Math.max(0, Date.parse(to) - Date.parse(from));
