@@ -1,18 +1,7 @@
-import {
-  CircleAlert,
-  CircleCheck,
-  FileCode,
-  FlaskConical,
-  MessagesSquare,
-  Play,
-  SlidersHorizontal,
-  Sparkles,
-  TriangleAlert,
-} from "lucide-react";
+import { FileCode, FlaskConical, MessagesSquare, Play, SlidersHorizontal, Sparkles } from "lucide-react";
 import { toast } from "sonner";
 import { useLocation } from "wouter";
 import { useMayEdit, useSummaries } from "../api/catalogue";
-import type { Problem } from "../api/types";
 import { chatKindOf } from "../chat/kind";
 import { nodesOf, titleOf } from "../document/model";
 import { WorkflowMenu } from "../home/WorkflowMenu";
@@ -20,8 +9,8 @@ import { TopBar } from "../shell/TopBar";
 import { testsLink } from "../testing/link";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Notice";
-import { count } from "../ui/text";
 import { ReleaseActions } from "../versions/ReleaseActions";
+import { errorsIn, ProblemCount } from "./ProblemCount";
 import { SaveState } from "./SaveState";
 import { isLasting, useAttention, useDraft, useSession, type View } from "./session";
 
@@ -95,22 +84,5 @@ export function EditorBar() {
         </Button>
       )}
     </TopBar>
-  );
-}
-
-const errorsIn = (problems: Problem[]) => problems.filter(({ severity }) => severity === "error").length;
-
-function ProblemCount({ problems }: { problems: Problem[] }) {
-  const errors = errorsIn(problems);
-  const [Icon, tone, text] = errors
-    ? [CircleAlert, "danger", count(errors, "error")]
-    : problems.length
-      ? [TriangleAlert, "warning", count(problems.length, "warning")]
-      : [CircleCheck, "success", "No problems"];
-  return (
-    <span className="problem-count row" data-tone={tone}>
-      <Icon />
-      {text}
-    </span>
   );
 }

@@ -51,7 +51,7 @@ function offersOf(types: NodeTypes, { tools, workflows }: Callables, own: string
       }),
   );
   const children = workflows
-    .filter(({ name, kind, latestVersion }) => kind === "workflow" && latestVersion !== null && name !== own)
+    .filter(({ name, latestVersion }) => latestVersion !== null && name !== own)
     .map(({ name, title, description: about, outcomes }) => {
       const choice = { type: "child-workflow", label: title, idStem: name, workflow: name };
       const calledOutcomes = { [`workflow/${name}`]: outcomes };

@@ -1,4 +1,4 @@
-import { Archive, Plus, SearchX, Workflow } from "lucide-react";
+import { Archive, BookOpen, Plus, SearchX, Workflow } from "lucide-react";
 import { useState } from "react";
 import { useMayEdit, useMe, useToolListing } from "../api/catalogue";
 import { body, client } from "../api/client";
@@ -10,7 +10,7 @@ import { Page } from "../shell/Page";
 import { Button } from "../ui/Button";
 import { Empty, MorePages, Unloaded } from "../ui/States";
 import { NewDialog } from "./dialogs";
-import { useFilters } from "./filters";
+import { listsWorkflows, useFilters } from "./filters";
 import "./home.css";
 import { Importer } from "./Importer";
 import { RecentRuns } from "./RecentRuns";
@@ -24,11 +24,14 @@ export function HomePage() {
   const me = useMe().data;
   const mayEdit = useMayEdit();
   useToolListing();
-  const [creating, setCreating] = useState(false);
+  const [creating, setCreating] = useState<"workflow" | "playbook">();
   const actions = mayEdit && (
     <>
       <Importer />
-      <Button look="primary" icon={Plus} onClick={() => setCreating(true)}>
+      <Button icon={BookOpen} onClick={() => setCreating("playbook")}>
+        New playbook
+      </Button>
+      <Button look="primary" icon={Plus} onClick={() => setCreating("workflow")}>
         New workflow
       </Button>
     </>
@@ -41,16 +44,19 @@ export function HomePage() {
       <Toolbar />
       {tab === "recipes" && <Recipes search={q} />}
       {tab === "tools" && <ToolList search={q} />}
-      {(tab === "active" || tab === "archived") && <Workflows key={tab} archived={tab === "archived"} />}
-      {creating && <NewDialog onClose={() => setCreating(false)} />}
+      {listsWorkflows(tab) && <Workflows key={tab} />}
+      {creating && <NewDialog kind={creating} onClose={() => setCreating(undefined)} />}
     </Page>
   );
 }
 
-function Workflows({ archived }: { archived: boolean }) {
-  const [{ q, category, sort }, filter] = useFilters();
+function Workflows() {
+  const [{ tab, q, category, sort }, filter] = useFilters();
+  const archived = tab === "archived";
+  const kind = tab === "playbooks" ? ("playbook" as const) : undefined;
+  const showsOthers = tab === "active" && !category;
   const mayEdit = useMayEdit();
-  const query = { q, category, sort: sort || (q.trim() ? undefined : ("updated" as const)), archived };
+  const query = { q, category, kind, sort: sort || (q.trim() ? undefined : ("updated" as const)), archived };
   const isPreparing = useHits(q).data?.meaning === "preparing";
   const workflows = useSearchedPages(["workflows", "found", query, isPreparing], (cursor) =>
     body(client.GET("/api/v1/workflows", { params: { query: { ...query, cursor } } })),
@@ -71,8 +77,8 @@ function Workflows({ archived }: { archived: boolean }) {
       )}
       <MorePages of={workflows} />
       {isPreparing && <p className="caption">Matching by meaning is being prepared. More may be found in a moment.</p>}
-      {q.trim() && !archived && !category && <BestTools search={q} onShowAll={() => filter({ tab: "tools" })} />}
-      {mayEdit && !archived && !category && !workflows.hasNextPage && <Recipes search={q} />}
+      {q.trim() && showsOthers && <BestTools search={q} onShowAll={() => filter({ tab: "tools" })} />}
+      {mayEdit && showsOthers && !workflows.hasNextPage && <Recipes search={q} />}
     </>
   );
 }
@@ -86,6 +92,13 @@ function Nothing() {
       <Empty icon={SearchX} title="No workflow matches" action={clear}>
         Names, titles, descriptions, categories and steps are searched.{" "}
         {tab === "active" && "Archived workflows are listed apart."}
+      </Empty>
+    );
+  }
+  if (tab === "playbooks") {
+    return (
+      <Empty icon={BookOpen} title="No playbooks yet">
+        A playbook is a list of steps that an outside agent follows by itself.
       </Empty>
     );
   }

@@ -39,12 +39,12 @@ export function Recipes({ search }: { search: string }) {
 }
 
 function RecipeCard({ recipe }: { recipe: Recipe }) {
-  const { name, title, description, categories, nodeCount, nodeTypes } = recipe;
+  const { name, kind, title, description, categories, nodeCount, nodeTypes } = recipe;
   const copy = useCreation(() => body(client.POST("/api/v1/recipes/{name}/copy", { params: { path: { name } } })));
   return (
     <li className="recipe sheet">
       <div className="recipe-picture">
-        <TypeStrip names={nodeTypes} />
+        <TypeStrip names={nodeTypes} kind={kind} />
       </div>
       <h3>{title}</h3>
       <p className="faint" title={description}>
@@ -53,7 +53,9 @@ function RecipeCard({ recipe }: { recipe: Recipe }) {
       {copy.error && <Failure error={copy.error} />}
       <footer className="row">
         <span className="caption truncate grow">
-          {[...categories.slice(0, 1).map(sentence), count(nodeCount, "node")].join(" · ")}
+          {kind === "playbook"
+            ? `Playbook · ${count(nodeCount, "step")}`
+            : [...categories.slice(0, 1).map(sentence), count(nodeCount, "node")].join(" · ")}
         </span>
         <Button small icon={Copy} busy={copy.isPending} aria-label={`Copy ${title}`} onClick={() => copy.mutate()}>
           Copy

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { useMayEdit } from "../api/catalogue";
 import { body, client } from "../api/client";
 import { Segments } from "../ui/Segments";
-import { useFilters } from "./filters";
+import { listsWorkflows, useFilters } from "./filters";
 import { useTyping } from "../ui/useTyping";
 
 const QUIET_MS = 150;
@@ -12,14 +12,19 @@ const MOST_CHIPS = 12;
 
 export function Toolbar() {
   const [{ tab, q, sort }, filter] = useFilters();
-  const tabs = { active: "Active", archived: "Archived", ...(useMayEdit() && { recipes: "Recipes" }), tools: "Tools" };
-  const listsWorkflows = tab === "active" || tab === "archived";
+  const tabs = {
+    active: "Active",
+    playbooks: "Playbooks",
+    archived: "Archived",
+    ...(useMayEdit() && { recipes: "Recipes" }),
+    tools: "Tools",
+  };
   return (
     <>
       <div className="home-tools row">
         <SearchBox />
         <Segments label="Show" choices={tabs} value={tab} onChange={(tab) => filter({ tab, category: "" })} />
-        {listsWorkflows && (
+        {listsWorkflows(tab) && (
           <select
             className="input"
             aria-label="Order"
@@ -32,7 +37,7 @@ export function Toolbar() {
           </select>
         )}
       </div>
-      {listsWorkflows && <Categories archived={tab === "archived"} />}
+      {listsWorkflows(tab) && <Categories archived={tab === "archived"} />}
     </>
   );
 }

@@ -1,7 +1,9 @@
 import { useSearchParams } from "wouter";
 
+const TABS = ["active", "playbooks", "archived", "recipes", "tools"] as const;
+
 export interface Filters {
-  tab: "active" | "archived" | "recipes" | "tools";
+  tab: (typeof TABS)[number];
   q: string;
   category: string;
   /** Without one, the best match comes first, or with no search the last edited. */
@@ -15,7 +17,7 @@ export function useFilters(): [Filters, (change: Partial<Filters>) => void] {
   const [search, setSearch] = useSearchParams();
   const [tab, sort] = [search.get("tab"), search.get("sort")];
   const filters: Filters = {
-    tab: tab === "archived" || tab === "recipes" || tab === "tools" ? tab : "active",
+    tab: TABS.find((each) => each === tab) ?? "active",
     q: search.get("q") ?? "",
     category: search.get("category") ?? "",
     sort: sort === "name" || sort === "updated" ? sort : "",
@@ -28,3 +30,5 @@ export function useFilters(): [Filters, (change: Partial<Filters>) => void] {
   }
   return [filters, change];
 }
+
+export const listsWorkflows = (tab: Filters["tab"]) => tab !== "recipes" && tab !== "tools";
