@@ -83,7 +83,9 @@ function Facts({ run: { createdAt, endedAt, usage } }: { run: Run }) {
     Started: <Ago at={createdAt} />,
     Took: endedAt && duration(createdAt, endedAt),
     Steps: whole.everyStep.size.toLocaleString(),
-    Trigger: first?.type === "run.started" && (first.trigger === "api" ? "API" : sentence(first.trigger)),
+    Trigger:
+      first?.type === "run.started" &&
+      (/^(api|mcp)$/.test(first.trigger) ? first.trigger.toUpperCase() : sentence(first.trigger)),
     "Tokens in / out": hasSpent && `${usage.inputTokens.toLocaleString()} / ${usage.outputTokens.toLocaleString()}`,
     Cost: hasSpent && dollars(usage.usd),
   };

@@ -28,8 +28,9 @@ const NEW = "";
 export function DeployForm({ workflow, versions, deployments, wish }: Props) {
   const own = deployments.filter((deployment) => deployment.workflow === workflow);
   const unused = freeName(workflow, deployments);
-  const [place, setPlace] = useState(wish.deployment === undefined ? (own[0]?.name ?? NEW) : (wish.deployment ?? NEW));
-  const [newName, setNewName] = useState(unused);
+  const wished = wish.deployment === undefined ? own[0] : own.find(({ name }) => name === wish.deployment);
+  const [place, setPlace] = useState(wished?.name ?? NEW);
+  const [newName, setNewName] = useState(wished ? unused : (wish.deployment ?? unused));
   const [picked, pick] = useState(wish.version);
   const [changes, setChanges] = useState<{ bindings?: Mapping; models?: Mapping }>({});
 

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { toast } from "sonner";
 import { useLocation } from "wouter";
+import { Exposing } from "../../agents/Exposing";
 import { client } from "../../api/client";
 import { Section } from "../../shell/Section";
 import { Button } from "../../ui/Button";
@@ -41,6 +42,7 @@ export function Settings({ deployment }: { deployment: Deployment }) {
   return (
     <div className="stack deployment-settings">
       <Limits deployment={deployment} />
+      <Exposing deployment={deployment} />
       {deployment.canManage && <CallbackSecret name={deployment.name} />}
       {deployment.canManage && <Removal name={deployment.name} />}
     </div>
