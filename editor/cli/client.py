@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from editor.cli.output import CommandError
@@ -30,7 +30,9 @@ class Client:
         token = os.environ.get("FLOWYARD_TOKEN", "").strip()
         if not token:
             raise CommandError("no-token", "Set FLOWYARD_TOKEN. On the server, `flowyard token create USER` makes one.")
-        self._http = httpx2.Client(headers={"Authorization": f"Bearer {token}"}, timeout=httpx2.Timeout(10, read=660))
+        headers, timeout = {"Authorization": f"Bearer {token}"}, httpx2.Timeout(10, read=660)
+        self.options: dict[str, Any] = {"headers": headers, "timeout": timeout}
+        self._http = httpx2.Client(**self.options)
 
     def send(
         self, method: str, path: str, body: Json = None, *, headers: dict[str, str] | None = None, **query: Json

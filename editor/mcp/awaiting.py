@@ -1,7 +1,7 @@
 """Waiting for a run on a caller's behalf, with progress, and sending their user to the inbox."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Set
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from uuid import UUID
@@ -24,6 +24,8 @@ Look = Callable[[], Awaitable[RunOut]]
 
 
 async def start(call: Call, run_id: UUID, begin: Look, seconds: float = PATIENCE_SECONDS) -> Reply:
+    if call.progress:
+        await call.progress("Starting the run.")
     return _conclude(call, *await watch(call, run_id, seconds, begin), invitations=0)
 
 
@@ -34,14 +36,17 @@ async def resume(call: Call, state: str, *, opened: bool) -> Reply:
         run_id, rounds = UUID(handle), int(invitations)
     except ValueError as error:
         raise Refusal(422, "invalid-request", "This requestState is not from this server.") from error
-    run, waits = await watch(call, run_id, PATIENCE_SECONDS if opened else 0, known={request})
+    _, waits = await in_database(_look, call, run_id)
+    run, waits = await watch(call, run_id, PATIENCE_SECONDS if opened else 0, patient=request in waits)
     return _conclude(call, run, waits, invitations=MOST_INVITATIONS if request in waits else rounds)
 
 
 def _conclude(call: Call, run: RunOut, waits: Waits, *, invitations: int) -> Reply:
     shown = show_run(call, run, waits)
     if run.status in ("failed", "cancelled"):
-        raise Refusal(409, f"run-{run.status}", run.error.message if run.error else "The run was cancelled.", **shown)
+        refusal = Refusal(409, f"run-{run.status}", "The run did not complete. What it did until then stands.")
+        refusal.extra = shown
+        raise refusal
     key, first = next(iter(waits.items()), ("", {}))
     if call.opens_links and "person" in first and invitations < MOST_INVITATIONS:
         message = f"Flowyard is waiting for a person: {first['title']}"
@@ -50,15 +55,15 @@ def _conclude(call: Call, run: RunOut, waits: Waits, *, invitations: int) -> Rep
 
 
 async def watch(
-    call: Call, run_id: UUID, seconds: float, begin: Look | None = None, *, known: Set[str] | None = frozenset()
+    call: Call, run_id: UUID, seconds: float, begin: Look | None = None, *, patient: bool = False
 ) -> tuple[RunOut, Waits]:
-    """Until the run ends or waits for a person or signal that is not `known`. None stands for those of the moment."""
+    """Until the run ends or waits for a person or a signal. If `patient`, not while it waits just as it does now."""
     loop, news = asyncio.get_running_loop(), asyncio.Event()
     give_up_at = loop.time() + seconds
     with on_resting(run_id, lambda _: news.set()):
         run = await (begin or partial(in_database, find_run, call.actor, run_id))()
         waits: Waits = {} if begin and run.id == run_id else await in_database(waits_of, call, run)
-        known = set(waits) if known is None else known
+        known = _needs(waits) if patient else set()
         while not run.ended_at and not _needs_someone(run, waits, known) and (left := give_up_at - loop.time()) > 0:
             if call.progress:
                 await call.progress(await in_database(_narration, run, waits))
@@ -76,10 +81,13 @@ def _look(call: Call, run_id: UUID) -> tuple[RunOut, Waits]:
     return run, waits_of(call, run)
 
 
-def _needs_someone(run: RunOut, waits: Waits, known: Set[str]) -> bool:
-    return run.status == "waiting" and any(
-        waits[key].keys() & {"person", "signal", "report"} for key in waits.keys() - known
-    )
+def _needs_someone(run: RunOut, waits: Waits, known: set[str]) -> bool:
+    return run.status == "waiting" and _needs(waits) not in (set(), known)
+
+
+def _needs(waits: Waits) -> set[str]:
+    """Not its timers, which end by themselves."""
+    return {key for key, wait in waits.items() if wait.keys() & {"person", "signal", "report"}}
 
 
 def _narration(run: RunOut, waits: Waits) -> str:

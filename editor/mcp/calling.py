@@ -2,11 +2,9 @@
 
 import logging
 from itertools import count
-from typing import Any
 
 import mcp_types as types
 from mcp import MCPError
-from mcp.server import ServerRequestContext
 
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.standing import Standing
@@ -17,6 +15,7 @@ from editor.mcp.bounding import as_text, bounded
 from editor.mcp.declaring import Call, Invitation, Reply
 from editor.mcp.drafts import show_problems
 from editor.mcp.endpoint import address_of
+from editor.mcp.protocol import Context, opens_links, wants_progress
 from editor.mcp.registry import built_in
 from editor.problems import Refusal
 from runtime.language.data import JsonObject
@@ -25,7 +24,6 @@ from runtime.language.wording import excerpt, suggest
 
 logger = logging.getLogger(__name__)
 
-Context = ServerRequestContext[Any, Any]
 Result = types.CallToolResult | types.InputRequiredResult
 
 _LINK = "link"
@@ -38,7 +36,7 @@ def request_of(context: Context) -> ApiRequest:
 
 
 async def call_tool(context: Context, params: types.CallToolRequestParams) -> Result:
-    request, abilities = request_of(context), context.session.client_capabilities
+    request = request_of(context)
     standing, reports = Standing.of(request, request.actor), count(1)
 
     async def report(message: str) -> None:
@@ -48,8 +46,8 @@ async def call_tool(context: Context, params: types.CallToolRequestParams) -> Re
     call = Call(
         actor=request.actor,
         address=address_of(request),
-        progress=report if (context.meta or {}).get("progress_token") is not None else None,
-        opens_links=bool(abilities and abilities.elicitation and abilities.elicitation.url is not None),
+        progress=report if wants_progress(context) else None,
+        opens_links=opens_links(context),
     )
     try:
         reply = await _reply(call, params)

@@ -14,12 +14,15 @@ from editor.mcp.runs import start_deployment
 from editor.paging import Page, paginate
 from editor.problems import Refusal
 from editor.workflows.outline import outcomes_of
-from runtime.language.data import JsonObject
+from runtime.language.data import Json, JsonObject
 
 LONGEST_NAME = 64
 """What model providers take."""
 LONGEST_DESCRIPTION = 2000
 _STEM = LONGEST_NAME - 9
+_AS_MAPS: JsonObject = {"True": {}, "False": {"not": {}}}
+# Some model providers refuse these at the top of a tool's schema, and with them the whole conversation.
+_CHOICES = ("anyOf", "oneOf", "allOf", "enum", "const", "$ref")
 
 
 def tool_name(deployment: str) -> str:
@@ -65,7 +68,7 @@ async def perform(call: Call, deployment: Deployment, arguments: JsonObject) -> 
 def _takes_a_map(document: JsonObject) -> bool:
     """A tool's arguments are one. Any other input goes in the argument `input`."""
     schema = document.get("inputSchema") or {}
-    return bool(schema.get("type") == "object" or schema.keys() & {"type", "anyOf", "oneOf", "enum", "$ref"} == set())
+    return bool(schema.get("type", "object") == "object" and schema.keys().isdisjoint(_CHOICES))
 
 
 def _as_tool(deployment: Deployment) -> JsonObject:
@@ -84,8 +87,15 @@ def _as_tool(deployment: Deployment) -> JsonObject:
 def _input_schema(document: JsonObject) -> JsonObject:
     schema = document.get("inputSchema") or {}
     if _takes_a_map(document):
-        return {"type": "object", "properties": {}} | schema
-    return {"type": "object", "properties": {"input": rooted(schema, "#/properties/input")}, "required": ["input"]}
+        # Some clients refuse the whole list of tools if one property's schema is a boolean.
+        spelt_out = {name: _AS_MAPS.get(str(part), part) for name, part in schema.get("properties", {}).items()}
+        return schema | {"type": "object", "properties": spelt_out}
+    return {"type": "object", "properties": {"input": _as_property(schema, "input")}, "required": ["input"]}
+
+
+def _as_property(schema: JsonObject, name: str) -> Json:
+    inner = {key: part for key, part in schema.items() if key not in ("$id", "$schema")}
+    return rooted(inner, f"#/properties/{name}")
 
 
 def _output_schema(document: JsonObject) -> JsonObject:
@@ -93,7 +103,7 @@ def _output_schema(document: JsonObject) -> JsonObject:
         "run": {"type": "string", "description": "The handle for the `run` tool."},
         "status": {"type": "string"},
         "outcome": {"type": "string", "enum": outcomes_of(document)},
-        "output": rooted(document.get("outputSchema") or {}, "#/properties/output"),
+        "output": _as_property(document.get("outputSchema") or {}, "output"),
         "waitingFor": {"type": "array", "items": {"type": "object"}},
         "next": {"type": "string"},
         "link": {"type": "string"},

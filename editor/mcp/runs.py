@@ -99,7 +99,7 @@ async def get(call: Call, given: ResultIn) -> JsonObject:
 @run.action("collect")
 async def collect(call: Call, given: CollectIn) -> JsonObject:
     """Waits until it ends or needs something new, such as after a person has answered. Call it again if need be."""
-    return show_run(call, *await awaiting.watch(call, given.run, given.wait, known=None))
+    return show_run(call, *await awaiting.watch(call, given.run, given.wait, patient=True))
 
 
 @run.action("steps")

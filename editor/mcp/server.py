@@ -1,7 +1,7 @@
 """The protocol, by the official SDK. It keeps no sessions, so any web process can answer any request."""
 
-from importlib.metadata import version
-from typing import Any, cast
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import mcp_types as types
 from django.conf import settings
@@ -10,18 +10,15 @@ from mcp.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from editor.database import in_database
+from editor.failures import refusal_for
 from editor.guide import TOPICS, Topic, guide
-from editor.mcp import exposed
-from editor.mcp.calling import Context, call_tool, request_of
+from editor.mcp import exposed, prompts
+from editor.mcp.calling import call_tool, request_of
 from editor.mcp.declaring import Tool
+from editor.mcp.protocol import Context, introduction
 from editor.mcp.registry import built_in
-from editor.problems import Refusal
 
-INSTRUCTIONS = """\
-Flowyard runs workflows durably, with people approving what matters. Begin with `overview`.
-To write a workflow: read `guide`, find tools with `find_tools`, `workflow` create, mend the problems that come back \
-with `workflow` patch, then test and publish it, and deploy it with `deployment`.
-Only people approve requests and grants. When a result has a link for that, give it to your user."""
+T = TypeVar("T")
 
 _GUIDE = "flowyard://guide/"
 
@@ -39,14 +36,28 @@ def _listed(tool: Tool) -> types.Tool:
 _BUILT_IN = [(tool, _listed(tool)) for tool in built_in().values()]
 
 
+async def _look_up(function: Callable[..., T], context: Context, *arguments: object) -> T:
+    try:
+        return await in_database(function, request_of(context).actor, *arguments)
+    except Exception as error:
+        if refusal := refusal_for(error):
+            raise MCPError(types.INVALID_PARAMS, refusal.detail) from error
+        raise
+
+
 async def _list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
     actor, cursor = request_of(context).actor, params.cursor if params else None
-    try:
-        page = await in_database(exposed.list_tools, actor, cursor)
-    except Refusal as refusal:
-        raise MCPError(types.INVALID_PARAMS, refusal.detail) from refusal
+    page = await _look_up(exposed.list_tools, context, cursor)
     own = [listed for tool, listed in _BUILT_IN if not cursor and (tool.for_callers or not actor.only_runs)]
     return types.ListToolsResult(tools=[*own, *map(types.Tool.model_validate, page.items)], next_cursor=page.next)
+
+
+async def _list_prompts(context: Context, params: types.PaginatedRequestParams | None) -> types.ListPromptsResult:
+    return await _look_up(prompts.list_prompts, context, params.cursor if params else None)
+
+
+async def _get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    return await _look_up(prompts.get_prompt, context, params.name, (params.arguments or {}).get("task"))
 
 
 async def _list_resources(context: Context, params: object) -> types.ListResourcesResult:
@@ -71,14 +82,13 @@ async def _read_resource(context: Context, params: types.ReadResourceRequestPara
 
 
 _server: Server[Any] = Server(
-    "flowyard",
-    title="Flowyard",
-    version=version("flowyard"),
-    instructions=INSTRUCTIONS,
+    **introduction(),
     # No argument is mirrored in a header. Without this, the SDK lists every tool before each call to find that out.
     get_tool_input_schema=lambda _: None,
     on_list_tools=_list_tools,
     on_call_tool=call_tool,
+    on_list_prompts=_list_prompts,
+    on_get_prompt=_get_prompt,
     on_list_resources=_list_resources,
     on_list_resource_templates=_list_templates,
     on_read_resource=_read_resource,

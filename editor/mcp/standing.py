@@ -1,12 +1,15 @@
 """How a run stands, as a model reads it: its result, or what it waits for and what to do next."""
 
+from functools import lru_cache
+from uuid import UUID
+
 from editor.inbox.models import Request
 from editor.mcp.bounding import MOST_CHARACTERS, as_text, present, shortened
 from editor.mcp.declaring import Call
 from editor.runs.models import Run
 from editor.runs.plans import plan_for
 from editor.runs.shapes import RunOut
-from editor.runs.storage.reading import folded_state
+from editor.runs.storage.reading import folded_state, last_seq
 from runtime.language.data import JsonObject
 from runtime.language.wording import excerpt
 
@@ -33,12 +36,14 @@ def waits_of(call: Call, run: RunOut) -> Waits:
         }
         for each in requests.order_by("seq")[:MOST_WAITS]
     }
-    return waits | (_signals_and_timers(run) if run.status == "waiting" else {})
+    return waits | (_signals_and_timers(run.id, last_seq(run.id.hex)) if run.status == "waiting" else {})
 
 
-def _signals_and_timers(run: RunOut) -> Waits:
-    version_id, version_hash, setup = Run.objects.values_list("version_id", "version__hash", "setup").get(id=run.id)
-    state, _ = folded_state(run.id.hex, plan_for(version_id, version_hash, setup["pins"]))
+@lru_cache(maxsize=256)
+def _signals_and_timers(run_id: UUID, seq: int) -> Waits:
+    """A caller who waits looks every second, and this changes only with the journal's last `seq`."""
+    version_id, version_hash, setup = Run.objects.values_list("version_id", "version__hash", "setup").get(id=run_id)
+    state, _ = folded_state(run_id.hex, plan_for(version_id, version_hash, setup["pins"]))
     waits = {}
     for step in state.steps.values():
         due, signal = (step.wait.due, step.wait.signal) if step.wait else (step.retry_due, None)

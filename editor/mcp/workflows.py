@@ -1,9 +1,6 @@
 """The tool with which agents write workflows."""
 
-from typing import Annotated, Any
 from uuid import uuid4
-
-from pydantic import Field
 
 from editor.accounts.roles import Role
 from editor.authoring.trials import start_test
@@ -12,18 +9,19 @@ from editor.mcp.bounding import part_at, present, shortened
 from editor.mcp.declaring import Call, Reply, Tool, in_thread
 from editor.mcp.drafts import show_draft, show_problems
 from editor.mcp.overview import brief
+from editor.mcp.workflow_arguments import CheckIn, CreateIn, GetIn, ListIn, NamedIn, PatchIn, PublishIn, QueryIn, TestIn
 from editor.paging import paginate
 from editor.problems import Refusal
 from editor.runs.shapes import StartIn
 from editor.search.services import search
-from editor.shapes import In, Text
+from editor.shapes import In
 from editor.testing.cases import import_cases
 from editor.testing.running import run_cases
 from editor.versions import publishing
 from editor.workflows import managing, searching, services
 from editor.workflows.checking import draft_problems
 from editor.workflows.lookups import find_workflow, published_versions
-from editor.workflows.shapes import MAX_OPERATIONS, SearchIn
+from editor.workflows.shapes import SearchIn
 from runtime.language.data import JsonObject
 
 workflow = Tool(
@@ -34,51 +32,6 @@ workflow = Tool(
 )
 
 MOST_HITS = 10
-
-Name = Annotated[Text, Field(description="The workflow's name.")]
-Source = Annotated[str, Field(description="A whole document, as YAML or JSON text.")]
-
-
-class NamedIn(In):
-    name: Name
-
-
-class CreateIn(In):
-    source: Source
-
-
-class GetIn(NamedIn):
-    version: int | None = Field(None, ge=1, lt=2**31, description="A published version, in place of the draft.")
-    path: str = Field("", description="A JSON Pointer, such as /nodes/3, for one part of a large document.")
-
-
-class ListIn(In):
-    category: str = Field("", max_length=200)
-    cursor: str | None = Field(None, description="The `next` of the page before.")
-
-
-class QueryIn(In):
-    query: str = Field(min_length=1, max_length=200)
-
-
-class PatchIn(NamedIn):
-    revision: int = Field(description="From the last result. If someone has edited since, the patch is refused.")
-    patch: list[JsonObject] | None = Field(None, max_length=MAX_OPERATIONS, description="JSON Patch (RFC 6902).")
-    source: Source | None = None
-
-
-class CheckIn(In):
-    name: Name | None = None
-    source: Source | None = None
-
-
-class TestIn(NamedIn):
-    cases: str | None = Field(None, description="YAML text: one test case, or `cases:` and a list. See guide(testing).")
-    input: Any = Field(None, description="The input of a real run of the draft, usually an object.")
-
-
-class PublishIn(NamedIn):
-    message: Text = Field("", max_length=2000, description="What has changed, and why.")
 
 
 @workflow.action("create")

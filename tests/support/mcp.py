@@ -5,7 +5,7 @@ import json
 from contextlib import asynccontextmanager
 
 import httpx2
-from mcp import Client
+from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 
@@ -50,3 +50,14 @@ class Agent:
 
     def tools(self):
         return {tool.name: tool for tool in self.ask(lambda client: client.list_tools()).tools}
+
+
+def bridged(cluster, token, **options):
+    """The official client, on `flowyard mcp`."""
+    environment = cluster.env | {"FLOWYARD_TOKEN": token}
+    program = StdioServerParameters(command=cluster.program[0], args=[*cluster.program[1:], "mcp"], env=environment)
+    return Client(program, cache=None, **options)
+
+
+def agent_token(cluster):
+    return cluster.api().post("/tokens", json={"label": "An agent", "agent": True}).raise_for_status().json()["token"]

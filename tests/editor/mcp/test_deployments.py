@@ -58,6 +58,16 @@ def test_an_input_that_is_not_a_map_is_one_argument_and_its_references_hold(agen
     assert Run.objects.get(id=agent.call("batch", input=given)["run"]).setup["input"] == given
 
 
+def test_schemas_that_clients_or_providers_would_refuse_are_put_another_way(agent, api):
+    deployed(api, echo("loose", inputSchema={"properties": {"any": True}}), exposed=True)
+    deployed(api, echo("either", inputSchema={"type": "object", "oneOf": [ORDER]}), exposed=True)
+
+    tools = agent.tools()
+
+    assert tools["loose"].input_schema == {"type": "object", "properties": {"any": {}}}
+    assert tools["either"].input_schema["properties"]["input"]["oneOf"] == [ORDER]
+
+
 def test_names_that_are_taken_or_too_long_get_aliases_that_lead_back(agent, api):
     names, own = ["workflow", "x" * 99 + "a", "x" * 99 + "b"], agent.tools().keys()
     for name in names:

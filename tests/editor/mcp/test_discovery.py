@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from django.db import transaction
@@ -8,6 +9,8 @@ from editor.guide import TOPICS, guide
 from editor.workflows.services import add_workflow
 from runtime.nodes import NODE_TYPES
 from tests.editor.mcp.documents import GREET, deployed, echo
+from tests.support.mcp import Agent
+from tests.support.playbooks import retrying
 
 
 def test_the_overview_has_names_and_descriptions_by_category(agent, api):
@@ -70,6 +73,24 @@ def test_the_guide_is_a_resource_and_a_tool(agent):
     assert not any("<!--" in guide(topic) or ".md)" in guide(topic) for topic in TOPICS)
     with pytest.raises(MCPError, match="no such resource"):
         agent.ask(lambda client: client.read_resource("flowyard://guide/operating"))
+
+
+def test_every_page_of_the_guide_is_bundled_in_the_wheel():
+    hook = (Path(__file__).parents[3] / "scripts/hatch_build.py").read_text()
+
+    assert all(f'"{topic}"' in hook for topic in TOPICS)
+
+
+def test_playbooks_are_listed_apart_and_offered_as_prompts(agent, outsider, workspace):
+    add_workflow(workspace.pk, retrying("ship") | {"description": "Until it works."})
+    add_workflow(workspace.pk, echo("echo"))
+
+    assert agent.call("overview")["categories"]["(none)"]["playbooks"] == {"ship": "Until it works."}
+    assert [prompt.name for prompt in agent.ask(lambda client: client.list_prompts()).prompts] == ["ship"]
+    [message] = agent.ask(lambda client: client.get_prompt("ship", {"task": "Release 2"})).messages
+    assert message.content.text.endswith('{"action":"walk","name":"ship"}\n\nThe task: Release 2')
+    with pytest.raises(MCPError, match="no such playbook"):
+        Agent(outsider.token).ask(lambda client: client.get_prompt("ship"))
 
 
 def test_the_tools_are_few_words_and_have_schemas_that_any_model_provider_takes(agent):
