@@ -1,12 +1,12 @@
 """Whether queued work is being consumed, which a worker's being alive does not tell.
 
-Each look-up keeps to a range of one small index, so its cost does not grow with the runs that are stored or asleep.
+The checks keep to a range of a small index, so their cost does not grow with the runs that are stored or asleep.
 """
 
 import time
 from collections.abc import Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from pydantic import Field
 
 from editor.operations.models import PATIENCE_SECONDS, Process, is_recent
@@ -31,7 +31,7 @@ class QueueHealth(Out):
 def queue_health(runs: QuerySet[Run], processes: Sequence[Process]) -> QueueHealth:
     return QueueHealth(
         queued=_queued(runs).count(),
-        running=runs.filter(owner__isnull=False).count(),
+        running=_among(runs, owner__isnull=False).count(),
         waiting=runs.filter(status="waiting").count(),
         stalled=stalled(runs, processes).count(),
         overdue=overdue(runs).count(),
@@ -39,9 +39,14 @@ def queue_health(runs: QuerySet[Run], processes: Sequence[Process]) -> QueueHeal
     )
 
 
+def _among(runs: QuerySet[Run], **conditions: object) -> QuerySet[Run]:
+    """This way round, or SQLite would go through the whole workspace and not the scheduler's index."""
+    return Run.objects.filter(Exists(runs.filter(pk=OuterRef("pk"))), **conditions)
+
+
 def _queued(runs: QuerySet[Run]) -> QuerySet[Run]:
     latest_nudge = time.time() + LONGEST_NUDGE_GAP_SECONDS + PATIENCE_SECONDS
-    return runs.filter(wake_at__gte=0, wake_at__lte=latest_nudge, status="queued")
+    return _among(runs, wake_at__gte=0, wake_at__lte=latest_nudge, status="queued")
 
 
 def stalled(runs: QuerySet[Run], processes: Sequence[Process]) -> QuerySet[Run]:
@@ -54,8 +59,8 @@ def stalled(runs: QuerySet[Run], processes: Sequence[Process]) -> QuerySet[Run]:
 
 
 def overdue(runs: QuerySet[Run]) -> QuerySet[Run]:
-    return runs.filter(wake_at__gte=0, wake_at__lt=time.time() - PATIENCE_SECONDS, status="waiting")
+    return _among(runs, wake_at__gte=0, wake_at__lt=time.time() - PATIENCE_SECONDS, status="waiting")
 
 
 def abandoned(runs: QuerySet[Run]) -> QuerySet[Run]:
-    return runs.filter(owner__isnull=False, lease_until__lt=leases.now() - PATIENCE_SECONDS)
+    return _among(runs, owner__isnull=False, lease_until__lt=leases.now() - PATIENCE_SECONDS)

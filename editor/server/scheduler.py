@@ -25,10 +25,10 @@ TIDY_SECONDS = 600
 
 @contextmanager
 def scheduling() -> Iterator[None]:
-    presence = Presence("scheduler")
+    presence, sweeper = Presence("scheduler"), recovery.Sweeper()
 
     def sweep() -> None:
-        recovery.sweep()
+        sweeper()
         presence.worked()
 
     chores = [
@@ -39,7 +39,7 @@ def scheduling() -> Iterator[None]:
         _now_and_then("lister", RELIST_SECONDS, relist_blocking_toolsets),
         _now_and_then("pruner", PRUNE_SECONDS, prune_due),
         _now_and_then("tidier", TIDY_SECONDS, forget_old_tallies, forget_lost_processes, forget_expired_sign_ins),
-        _now_and_then("sweeper", REVIEW_SECONDS, partial(unless_backing_up, delete_unused_files)),
+        _now_and_then("file tidier", REVIEW_SECONDS, partial(unless_backing_up, delete_unused_files)),
     ]
     with presence.reporting():
         for chore in chores:
