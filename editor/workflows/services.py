@@ -80,7 +80,7 @@ def free_name(workspace_id: int, wish: str) -> str:
 def store(workflow: Workflow, document: JsonObject) -> None:
     """Saves the document as the next revision, under the name that it gives itself."""
     workflow.name, workflow.document, workflow.summary = document["name"], document, outline.summary_of(document)
-    workflow.categories, workflow.search_text = searching.columns_for(workflow.name, workflow.summary)
+    workflow.categories, workflow.search_text = searching.category_columns(workflow.summary)
     workflow.kind = outline.kind_of(document)
     workflow.revision += 1
     try:

@@ -35,7 +35,10 @@ def strongest_channels(element, style):
 
 
 def test_a_playbook_is_built_published_and_walked_with_no_yaml(page, cluster):
-    page.goto(create(cluster, playbook(name="drawn-playbook")))
+    page.goto("/")
+    press(page, "New playbook")
+    box(page, "Title").fill("Drawn playbook")
+    press(page, "Create")
     press(page, "Code")
     box(page, "Code").fill("make test")
     add(page, "after code", "Conditional", "Green?", "Condition", "All tests passed.")
