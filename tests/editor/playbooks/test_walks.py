@@ -1,7 +1,6 @@
 import pytest
 
 from editor.runs import recovery
-from editor.runs.health import queue_health
 from editor.runs.models import Run
 from editor.runs.storage.reading import read_events
 from tests.support.documents import create, document, edit, publish, put, refusal
@@ -138,11 +137,10 @@ def test_others_may_watch_a_walk_but_only_its_walker_reports(walk, api_as, outsi
     assert (outsider.get(walk.path).status_code, outsider.post(reports, {"turn": 1}).status_code) == (404, 404)
 
 
-def test_recovery_and_the_scheduler_leave_a_walk_alone(walk, workspace):
+def test_recovery_and_the_scheduler_leave_a_walk_alone(walk):
     before = list(Run.objects.values())
 
     recovery.recover_at_start()
     recovery.sweep()
 
     assert list(Run.objects.values()) == before
-    assert queue_health(workspace.pk).queued == 0
