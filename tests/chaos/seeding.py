@@ -7,7 +7,7 @@ from datetime import datetime
 from editor.cli.database import open_default_workspace
 
 
-def seed(token, host, desks, schedules, first_firing):
+def seed(token, host, desks, schedules=(), first_firing=None):
     workspace = open_default_workspace()
     from django.db import transaction
 
@@ -24,7 +24,7 @@ def seed(token, host, desks, schedules, first_firing):
             given = {"ticket": {"template": f"{name} at {{{{ event.scheduledAt }}}}"}}
             schedule = Schedule(type="schedule", cron="* * * * *", input=given)
             set_trigger(actor_for_token(token), "scheduled", name, schedule)
-        Trigger.objects.update(next_at=datetime.fromisoformat(first_firing))
+            Trigger.objects.filter(name=name).update(next_at=datetime.fromisoformat(first_firing))
 
 
 if __name__ == "__main__":
