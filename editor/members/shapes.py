@@ -19,7 +19,8 @@ def _address_or_nothing(text: str) -> str:
     return text
 
 
-Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60, pattern=r"^\P{Cc}+$")]
+_ONE_LINE = "^[^\\x00-\\x1f\\x7f-\\x9f\u2028\u2029]+$"
+Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60, pattern=_ONE_LINE)]
 Email = Annotated[str, StringConstraints(strip_whitespace=True, max_length=254), AfterValidator(_address_or_nothing)]
 GroupName = Annotated[str, Field(max_length=50, pattern=r"^[A-Za-z0-9_-]+$")]
 Names = Annotated[list[Text], Field(max_length=1000)]

@@ -6,9 +6,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from editor.audit.log import record
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
+from editor.audit.log import record
 from editor.connections.catalogue import known_tools
 from editor.problems import Refusal
 from editor.replays.recorded import Recorded, find_recorded, locked_workflow

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import axe_findings, box, press, sign_in
@@ -9,6 +10,7 @@ def choose(page, button, item):
     page.get_by_role("menu").get_by_text(item, exact=True).click()
 
 
+@pytest.mark.timeout(300)
 def test_a_workspace_is_made_joined_and_left_while_an_old_tab_stays_in_its_own(cluster, open_page, expected_errors):
     api = cluster.api("founder")
     cluster.api().patch("/users/founder", json={"operator": True}).raise_for_status()

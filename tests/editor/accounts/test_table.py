@@ -1,27 +1,21 @@
 """Knocks on every door in `table.py` as everyone, each time on the same rows."""
 
 import re
-import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from channels.routing import URLRouter
-from django.apps import apps
-from django.db import connection
 from django.test import Client
-from django.urls import URLResolver, get_resolver, resolve
 
 from editor.accounts.models import User, Workspace
 from editor.accounts.roles import RANKS
-from editor.accounts.scoping import WorkspaceRow
 from editor.accounts.tokens import create_token
 from editor.api import api as rest_api
-from editor.asgi import application
 from editor.audit.models import AuditEntry
-from editor.mcp.registry import built_in
-from tests.editor.accounts.doors import ADMIN, ANY, ANYONE, OPERATOR, SIGNED_IN, VIEWER, Caller, Mcp, Page, Rest, Socket
+from tests.editor.accounts.doors import ADMIN, ANY, ANYONE, OPERATOR, SIGNED_IN, VIEWER, Caller, Mcp, Page
 from tests.editor.accounts.furnishing import NAMES, furnish
+from tests.editor.accounts.routes import doors_in_table, every_door
+from tests.editor.accounts.rows import Rows
 from tests.editor.accounts.table import DOORS
 from tests.support.api import Api
 from tests.support.services import free_port
@@ -136,75 +130,3 @@ def leak_in(door, caller, reply, is_in):
     if is_closed and is_in and door.gives not in (404, 422):
         return "got in"
     return "met a failure" if reply.status == 500 else None
-
-
-class Rows:
-    """Tells what a call changed, and puts it back."""
-
-    def __init__(self, workspace_id):
-        tables = [model._meta.db_table for model in apps.get_models() if issubclass(model, WorkspaceRow)]
-        self._queries = [f"SELECT * FROM {table} WHERE workspace_id = {workspace_id}" for table in tables]
-        self._queries += ["SELECT * FROM accounts_user", f"SELECT * FROM accounts_workspace WHERE id = {workspace_id}"]
-        self._live, self._saved = sqlite3.connect(connection.settings_dict["NAME"]), sqlite3.connect(":memory:")
-        self._live.execute("PRAGMA synchronous = OFF")
-        self._live.backup(self._saved)
-        self._before, self._version = self._read(), self._read_version()
-        self._last_entry = AuditEntry.objects.latest("id").pk
-
-    def take_changes(self):
-        if self._read_version() == self._version:
-            return False, []
-        entries = AuditEntry.objects.filter(id__gt=self._last_entry).order_by("id")
-        changes = self._read() != self._before, list(entries.values_list("by", "action"))
-        self._saved.backup(self._live)
-        self._version = self._read_version()
-        return changes
-
-    def close(self):
-        self._live.close()
-        self._saved.close()
-
-    def _read(self):
-        return [self._live.execute(query).fetchall() for query in self._queries]
-
-    def _read_version(self):
-        return self._live.execute("PRAGMA data_version").fetchone()
-
-
-def every_door():
-    paths = rest_api.get_openapi_schema()["paths"]
-    calls = {f"{method.upper()} {shape_of(path[1:])}" for path, methods in paths.items() for method in methods}
-    tools = {f"MCP {name} {action or ''}".strip() for name, tool in built_in().items() for action in tool.actions}
-    return {*calls, *tools, *map(shape_of, routes(get_resolver().url_patterns + socket_routes()))}
-
-
-def doors_in_table(ids):
-    known = set()
-    for door in DOORS:
-        method, _, path = door.filled(ids)[0].partition("?")[0].rpartition(" ")
-        match door:
-            case Mcp():
-                known.add(f"MCP {door.call}")
-            case Socket():
-                known.add(shape_of(next(str(each.pattern) for each in socket_routes() if each.pattern.match(path[1:]))))
-            case _:
-                route = shape_of(resolve(f"/api/v1{path}" if isinstance(door, Rest) else path).route)
-                known |= {route, f"{method} {route}"}
-    return known
-
-
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        route = prefix + str(pattern.pattern)
-        yield from routes(pattern.url_patterns, route) if isinstance(pattern, URLResolver) else [route]
-
-
-def socket_routes():
-    router = application.application_mapping["websocket"]
-    while not isinstance(router, URLRouter):
-        router = router.inner
-    return router.routes
-
-
-def shape_of(route):
-    return re.sub(r"<[^>]+>|\{\w+\}", "*", route).replace("^", "")
