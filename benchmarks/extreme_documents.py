@@ -50,6 +50,7 @@ DOCUMENTS: dict[str, Callable[[], JsonObject]] = {
     ),
     "code": lambda: graph({"type": "code", "source": f"{CODE} return {n}"} for n in range(24)),
     "schemas": lambda: graph({"outputSchema": {"properties": {f"p{n}": {"pattern": f"^\\w{{20}}{n}$"}}}} for n in MANY),
+    "patterns": lambda: graph({"outputSchema": {"pattern": f"\\p{{L}}{{180}}{n}"}} for n in MANY),
     "one-schema": lambda: graph([{}], inputSchema={"properties": {f"p{n}": {"minimum": n} for n in range(140_000)}}),
     "dense": lambda: graph(({} for _ in range(300)), ((one, two) for one in range(300) for two in range(300))),
     "fan": lambda: graph(({"type": "end"} if n else {} for n in MANY), ((0, n) for n in MANY[1:])),

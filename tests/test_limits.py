@@ -37,6 +37,7 @@ from runtime.language.expressions import budget, extent, syntax
 from runtime.language.filters.patterns import MAX_WORK
 from runtime.language.loader import MAX_NODES
 from runtime.language.problems import MAX_PROBLEMS
+from runtime.language.schema_patterns import MAX_PATTERN_BYTES
 from runtime.language.yaml_builder import MAX_VALUES
 from runtime.language.yaml_text import MAX_TEXT
 from runtime.nodes.map import MAX_ITEMS
@@ -66,6 +67,7 @@ FIGURES = {
     "The structure of either": [syntax.MAX_NESTING, syntax.MAX_PARTS, syntax.MAX_NESTED_LOOPS],
     "All expressions and template tags of a workflow": [extent.MAX_TOKENS],
     "Schemas that a JSON Schema's references apply to one value": [schemas.MAX_APPLIED],
+    "What the patterns of a JSON Schema, or of all in a workflow, compile to": [MAX_PATTERN_BYTES],
     "[Checking a workflow](#checking)": [allowance.MAX_SECONDS],
     "Problems reported by each family of checks": [MAX_PROBLEMS],
     "Code that the checker reads in one workflow": [MOST_CODE_READ],
@@ -100,7 +102,7 @@ def figures_in(text):
 
 
 def test_every_figure_in_the_table_is_the_one_in_force():
-    rows = re.findall(r"^\| (.+?) \| (.*\d.*?) \| .+ \|$", PAGE, re.MULTILINE)
+    rows = re.findall(r"^\| (.+?) \| (.*\d.*?) \| .+ \|$", PAGE.partition("\n## ")[0], re.MULTILINE)
 
     assert {what: figures_in(most) for what, most in rows} == FIGURES
 

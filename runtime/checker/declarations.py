@@ -13,6 +13,7 @@ from runtime.language.data import Json, JsonObject
 from runtime.language.field_errors import fields_of
 from runtime.language.plain import as_text
 from runtime.language.problems import Path, Problem
+from runtime.language.schema_patterns import MAX_PATTERN_BYTES, TOO_MANY
 from runtime.language.schemas import BadSchema, schema_for
 from runtime.language.shapes import of_data
 from runtime.language.wording import KIND_PHRASES, choose_from, excerpt, kind_phrase
@@ -27,6 +28,7 @@ REDUCED_KINDS = {
     "merge_object": {"object"},
 }
 MOST_CODE_READ = 400_000
+_PATTERN_FIX = 'Use "maxLength" in place of counted repeats such as {1,100}.'
 _CODE_FILE = "<code node>"
 warnings.filterwarnings("ignore", module=_CODE_FILE)
 
@@ -39,26 +41,37 @@ def marked_fields(model: type[BaseModel], mark: str, value: Json) -> list[tuple[
 
 
 def check_declarations(outline: Outline) -> Iterator[Problem]:
-    yield from _check_schemas(outline.workflow, (), None)
+    yield from _check_schemas(outline)
     yield from _check_permissions(outline)
     for key, schema in (outline.state_keys or {}).items():
         yield from _check_state_key(key, schema)
-    for site in outline.allowance.within(outline.sites):
-        yield from _check_schemas(site.node, site.path, site.id)
     yield from _check_code(outline)
 
 
-def _check_schemas(part: BaseModel, path: Path, node: str | None) -> Iterator[Problem]:
-    for key, name in marked_fields(type(part), "x-editor", "schema"):
-        if (schema := getattr(part, name)) is None:
-            continue
+def _schemas(outline: Outline) -> Iterator[tuple[Json, Path, str, str | None]]:
+    parts = [(outline.workflow, (), None), *((site.node, site.path, site.id) for site in outline.sites)]
+    for part, path, node in parts:
+        for key, name in marked_fields(type(part), "x-editor", "schema"):
+            if (schema := getattr(part, name)) is not None:
+                yield schema, path, key, node
+
+
+def _check_schemas(outline: Outline) -> Iterator[Problem]:
+    seen, room = set(), MAX_PATTERN_BYTES
+    for schema, path, key, node in outline.allowance.within(_schemas(outline)):
         try:
-            schema_for(schema)
+            if (compiled := schema_for(schema)) not in seen:
+                seen.add(compiled)
+                room -= compiled.pattern_bytes
         except BadSchema as error:
             owner = f' of "{node}"' if node else ""
             message = f'"{key}"{owner} is not a valid JSON Schema: {error}.'
-            fix = _schema_fix(schema, error.path)
+            fix = _PATTERN_FIX if TOO_MANY in message else _schema_fix(schema, error.path)
             yield Problem(code="invalid-field", message=message, fix=fix, node=node, path=(*path, key, *error.path))
+        if room < 0:
+            message = f"Together, the schemas' {TOO_MANY}."
+            yield Problem(code="invalid-field", message=message, fix=_PATTERN_FIX, node=node, path=(*path, key))
+            return
 
 
 def _schema_fix(schema: Json, path: Path) -> str:

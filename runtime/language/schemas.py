@@ -11,6 +11,7 @@ import jsonschema_rs
 
 from runtime.language.data import Json, JsonObject
 from runtime.language.plain import MAX_DEPTH, ValueFault, copy_json, plain
+from runtime.language.schema_patterns import pattern_bytes
 from runtime.language.wording import dotted, excerpt
 
 MAX_APPLIED = 10_000
@@ -39,6 +40,7 @@ class Schema:
             raise BadSchema("a schema must be a map, such as {type: object}")
         try:
             self.schema = copy_json(schema)
+            self.pattern_bytes = pattern_bytes(self.schema)
             self._validator = _compile(_with_files(self.schema))
             _Fanout(self.schema).check(self.schema)
         except jsonschema_rs.ValidationError as error:

@@ -26,6 +26,22 @@ def test_prose_and_literals_are_not_counted_as_expression():
     assert codes({"a": {"input": [prose, prose, literal]}}) == []
 
 
+@pytest.mark.parametrize("schemas", [1, 2])
+def test_short_patterns_cannot_compile_to_gigabytes(schemas):
+    names = {"anyOf": [{"pattern": r"\p{L}{100}"}] * (30 // schemas)}
+
+    (problem,) = problems({"a": {"outputSchema": names}}, inputSchema=names | {"title": "Other"} if schemas > 1 else {})
+
+    assert "would compile to more than 256 MiB" in problem.message
+    assert "maxLength" in problem.fix
+
+
+def test_hundreds_of_everyday_patterns_are_fine():
+    patterns = [r"^[\w.+-]+@[\w-]+\.[\w.]{2,20}$", r"^(?=.*\d)(?!.*\s).{8,64}$", r"^\p{L}+$"] * 100
+
+    assert codes({"a": {}}, inputSchema={"anyOf": [{"pattern": pattern} for pattern in patterns]}) == []
+
+
 def test_a_check_that_runs_out_of_time_at_any_point_says_so_and_passes_nothing(monkeypatch):
     for looks in count(1):
         clock = iter([0] * looks)
