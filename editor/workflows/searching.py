@@ -15,10 +15,6 @@ SEARCHED_LENGTH = 4000
 MOST_CATEGORIES = 50
 
 
-def columns_for(name: str, summary: JsonObject) -> tuple[str, str]:
-    return category_columns(summary)
-
-
 def category_columns(summary: JsonObject) -> tuple[str, str]:
     """`categories`, and `search_text`: each of them folded, between line ends."""
     labels = {folded(label): _one_line(label[:200]) for label in summary["categories"][:MOST_CATEGORIES]}

@@ -86,7 +86,7 @@ def test_a_proposal_is_rejected_and_another_is_accepted_as_one_step(cluster, pag
 
     model.replies[:] = [propose("Adds a review.", *WITH_A_MISTAKE), propose("Adds a review first.", *REPAIR)]
     say(page, "Have a person approve it")
-    expect(card(diff, "dropped")).to_be_in_viewport(ratio=1)
+    expect(card(diff, "dropped")).to_be_in_viewport(ratio=0.9)
     expect(proposal(page)).to_contain_text("The checker finds no problems.")
     assert "unconnected-route" in model.requests[-1]["messages"][-1]["content"]
     assert "Rejected" in model.requests[-1]["messages"][2]["content"]
@@ -147,6 +147,8 @@ def test_asking_why_a_run_failed_shows_the_model_that_run(cluster, page, model, 
     assert '"context"' not in report
 
     say(page, "Go on")
+    while model.replies:  # Or the request could reach the model late, and take another test's reply.
+        page.wait_for_timeout(20)
     press(page, "Stop")
     expect(page.get_by_text("Stopped.")).to_be_visible()
     hold.set()

@@ -81,10 +81,13 @@ def test_no_request_waits_for_the_model_or_for_many_entries(api, workspace, embe
 
     for number in range(20):
         add_workflow(workspace.pk, document(f"flow-{number}"))
+    embedded.clear()
     assert api.get("/search?q=refund").json()["meaning"] == "preparing"
-    assert prepare() == "ready"
+    finish_embedding()
 
-    assert {text for thread, text in embedded if thread != "embedder"} == {"refund", "anything"}
+    assert [text for thread, text in embedded if thread != "embedder"] == ["refund"]
+    assert ("embedder", "flow 19") in embedded
+    assert prepare() == "ready"
 
 
 def test_a_restart_embeds_only_what_has_no_vector_in_a_sound_file(workspace, found, prepare, embedded):
