@@ -27,7 +27,7 @@ def overview(actor: Actor) -> OperationsOut:
     return OperationsOut(
         version=version("flowyard"),
         mode="embedded" if settings.EMBEDDED else "distributed",
-        troubles=[*neglected_work(runs, triggers, processes), *missing_parts(processes)],
+        troubles=[*neglected_work(runs, triggers, processes), *missing_parts(processes, starting_counts=True)],
         workers=count_up(processes, "worker"),
         schedulers=count_up(processes, "scheduler"),
         queue=own_queue,

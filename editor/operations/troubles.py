@@ -41,8 +41,9 @@ def neglected_work(
         yield TroubleOut(code="runs-abandoned", message=message, fix=_MEND_SCHEDULER)
 
 
-def missing_parts(processes: Sequence[Process]) -> Iterator[TroubleOut]:
-    if not count_up(processes, "worker"):
+def missing_parts(processes: Sequence[Process], *, starting_counts: bool) -> Iterator[TroubleOut]:
+    present = {each.role for each in processes if each.is_up or (starting_counts and each.state == "starting")}
+    if "worker" not in present:
         yield TroubleOut(code="no-worker", message="No worker is reading the queue.", fix=_MEND_WORKERS)
-    if not count_up(processes, "scheduler"):
+    if "scheduler" not in present:
         yield TroubleOut(code="no-scheduler", message="No scheduler is at work.", fix=_MEND_SCHEDULER)

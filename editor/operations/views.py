@@ -35,7 +35,7 @@ def health(request: HttpRequest, *, needs_every_part: bool = False) -> HttpRespo
     except DatabaseError:
         return Refusal(503, "database-down", "The database cannot be reached.").as_response()
     if needs_every_part:
-        troubles += missing_parts(processes)
+        troubles += missing_parts(processes, starting_counts=False)
     if not troubles:
         return JsonResponse(_WELL)
     first = troubles[0]

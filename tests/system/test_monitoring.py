@@ -8,6 +8,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx2
+import psycopg
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
@@ -136,6 +137,19 @@ def test_json_logs_name_the_run_and_hold_none_of_its_data(server, handed_over):
     ]
     assert (about[0], about[-2:]) == (("run.started", None), [("step.failed", "code"), ("run.failed", "code")])
     assert "private" not in str(lines())
+
+
+def test_the_scheduler_applies_retention_on_postgresql(server):
+    ok(server.api.post("/files", files={"file": ("note.txt", b"note")}))
+    ended, waiting = (server.start(flow_with_tools().add("a", kind)) for kind in ("end", "user-input"))
+    with psycopg.connect(server.cluster.env["DATABASE_URL"]) as database:
+        aged = "created_at = created_at - interval '9 days', ended_at = ended_at - interval '9 days'"
+        database.execute(f"UPDATE runs_run SET {aged} WHERE id IN (%s, %s)", [ended["id"], waiting["id"]])
+
+    ok(server.api.put("/retention", json={"runDays": 7}))
+
+    wait_until(lambda: ok(server.api.get("/retention"))["appliedAt"], "the scheduler's round")
+    assert [server.api.get(f"/runs/{run['id']}").status_code for run in (ended, waiting)] == [404, 200]
 
 
 def test_a_worker_that_is_alive_but_hears_nothing_is_noticed_until_it_hears_again(server):

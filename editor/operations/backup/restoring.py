@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from django.apps import apps
 from django.conf import settings
 from django.core.files import File
-from django.db import DataError, connection, transaction
+from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from editor import bootstrap
@@ -33,7 +33,9 @@ def restore(source: IO[bytes], *, needs_key: bool) -> Manifest:
         keys.take_key(manifest, is_required=needs_key)
         found = _make_tables(executor, manifest)
         _restore_files(archive)
-        _fill(found, archive, manifest)
+        # SQLite would otherwise search the rows that refer to each new one, often with no index to help.
+        with connection.constraint_checks_disabled():
+            _fill(found, archive, manifest)
         bootstrap.migrate()
         _follow_data_folder(Path(manifest.data_folder))
         for workspace_id in Workspace.objects.values_list("id", flat=True):
@@ -75,19 +77,23 @@ def _restore_files(archive: ZipFile) -> None:
 
 @transaction.atomic
 def _fill(found: dict[str, tables.Model], archive: ZipFile, manifest: Manifest) -> None:
-    """In any order, since foreign keys are checked at the commit."""
+    """In any order, since foreign keys are checked at the end."""
     for name in found:
         connection.cursor().execute(f"DELETE FROM {connection.ops.quote_name(name)}")  # What migrating put there.
     for name, table in manifest.tables.items():
         try:
             with archive.open(table_member(name)) as lines:
                 count = tables.insert_rows(found[name], table.columns, map(keys.resealed, lines))
-        except (DataError, ValueError) as error:
+        except (DataError, IntegrityError, ValueError) as error:
             raise damaged(f"{name} holds a row that this database cannot take ({error})") from error
         if count != table.rows:
             raise damaged(f"{name} has {count} of its {table.rows} rows")
         if table.last_id:
             tables.set_last_id(found[name], table.last_id)
+    try:
+        connection.check_constraints()
+    except IntegrityError as error:
+        raise damaged("a row refers to one that is missing") from error
     # These leases are on another server's clock, and their workers will never come.
     found["runs_run"]._base_manager.filter(owner__isnull=False).update(lease_until=0)
 

@@ -125,6 +125,7 @@ def test_a_damaged_or_newer_archive_is_refused_and_changes_nothing(shop, setting
         packed({name: members[name] for name in members if name != file}),
         packed({name: members[name] for name in members if name != "tables/runs_run.jsonl"}),
         packed(members, tables="none"),
+        packed(members | {"tables/accounts_user.jsonl": members["tables/accounts_user.jsonl"].replace(b"[", b"[9", 1)}),
         packed(members | {"tables/workflows_version.jsonl": b""}),
     ):
         assert refusal_of(broken) == "damaged-backup"

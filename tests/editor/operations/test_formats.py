@@ -1,6 +1,5 @@
 """What a later release wrote is refused, and never misread."""
 
-
 import pytest
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder

@@ -41,6 +41,14 @@ def test_a_process_that_is_alive_but_does_no_work_does_not_count(client, api, pr
     assert [each["state"] for each in api.get("/operations").json()["server"]["processes"]] == [state, state]
 
 
+def test_parts_that_are_starting_are_no_trouble_but_not_ready_either(client, api, process):
+    for role in ("worker", "scheduler"):
+        process(role, started_at=timezone.now(), worked_at=None)
+
+    assert codes(client.get("/readyz")) == ["no-worker", "no-scheduler"]
+    assert api.get("/operations").json()["troubles"] == []
+
+
 def test_runs_that_a_live_worker_does_not_take_are_a_stall(client, process, passed_over):
     process(), passed_over()
 
