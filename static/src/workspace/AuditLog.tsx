@@ -15,7 +15,7 @@ const TYPING_MS = 200;
 function startOf(day: string, daysLater = 0): string {
   const moment = new Date(`${day}T00:00`);
   moment.setDate(moment.getDate() + daysLater);
-  return moment.toJSON() ?? "";
+  return Number.isNaN(moment.getTime()) ? "" : moment.toISOString();
 }
 
 export function AuditLog() {
