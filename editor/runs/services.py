@@ -10,6 +10,7 @@ from editor.audit.log import record
 from editor.deployments.access import require_caller, require_manager
 from editor.deployments.validation import require_unblocked
 from editor.inbox.rows import announce
+from editor.operations.pruning import files_of, release_files
 from editor.playbooks import journal as walk_journal
 from editor.problems import Refusal, not_found
 from editor.runs import mailbox
@@ -58,6 +59,7 @@ def delete_run(actor: Actor, run_id: UUID) -> None:
     if run.requests.filter(status="open", kind="in-doubt").exists():
         raise Refusal(409, "write-in-doubt", "A write of this run is still in doubt. Settle it in the inbox first.")
     require_manager(actor, Run.objects.values_list("deployment__managers", flat=True).get(id=run_id) or ())
+    release_files(files_of(actor.workspace_id, [run_id]))
     run.delete()
     record(actor, "run.deleted", run_id)
     announce(actor.workspace_id)

@@ -6,8 +6,7 @@ So a turn's events are found by its number, however long the walk is.
 
 from dataclasses import dataclass
 
-from runtime.engine.engine import JOURNAL_FORMAT
-from runtime.engine.state import ROOT, Event
+from runtime.engine.state import JOURNAL_FORMAT, ROOT, Event
 from runtime.language.data import Json, JsonObject
 from runtime.playbooks.outline import END, links_of, steps_of
 
