@@ -1,7 +1,7 @@
 """What Flowyard's websockets share: who may listen, and sending on news or, as news can be lost, every so often."""
 
 import asyncio
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -13,6 +13,8 @@ from editor.accounts.actors import Actor
 from editor.accounts.authentication import actor_for_token, actor_for_user, bearer_token
 from editor.accounts.choosing import COOKIE
 from editor.database import in_database
+from editor.listening import listening
+from runtime.language.data import JsonObject
 
 LOOK_ANYWAY_SECONDS = 3
 ACCESS_CHANGED = 4403
@@ -21,17 +23,22 @@ ACCESS_CHANGED = 4403
 
 class WatchingConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     actor: Actor
+    channel_layer_alias = None
+    """A consumer needs no channel of its own: see `listening`."""
 
     async def group_to_watch(self) -> str | None:
         """None if the actor may not watch this, or there is no such thing."""
         return None
+
+    def hear(self, message: JsonObject) -> None:
+        self.news.set()
 
     async def send_news(self) -> None:
         raise NotImplementedError
 
     async def __call__(self, *args: Any) -> None:
         self.news = asyncio.Event()
-        with ExitStack() as self.cleanup:
+        async with AsyncExitStack() as self.cleanup:
             await super().__call__(*args)
 
     async def connect(self) -> None:
@@ -40,8 +47,7 @@ class WatchingConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         if not actor or not (group := await self.group_to_watch()):
             await self.close()
             return
-        await self.channel_layer.group_add(group, self.channel_name)
-        self.groups = [group]
+        await self.cleanup.enter_async_context(listening(group, self.hear))
         await self.accept()
         self.cleanup.callback(asyncio.create_task(self._watch()).cancel)
         self.cleanup.callback(asyncio.create_task(self._guard()).cancel)

@@ -18,9 +18,9 @@ class InboxConsumer(WatchingConsumer):
     async def group_to_watch(self) -> str:
         return live.inbox_group(self.actor.workspace_id)
 
-    async def inbox_changed(self, message: JsonObject) -> None:
+    def hear(self, message: JsonObject) -> None:
         self._sent = None
-        self.news.set()
+        super().hear(message)
 
     async def send_news(self) -> None:
         count = await in_database(count_open, self.actor)

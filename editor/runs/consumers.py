@@ -1,4 +1,3 @@
-import asyncio
 import json
 from urllib.parse import parse_qs
 
@@ -19,20 +18,18 @@ class RunConsumer(WatchingConsumer):
         after = parse_qs(self.scope["query_string"].decode("latin-1")).get("after", ["0"])[0]
         if not (after.isdecimal() and len(after) < 18 and await in_database(can_see, self.actor, self._run_id)):
             return None
-        self._tail, self._sending = JournalTail(self._run_id, int(after)), asyncio.Lock()
+        self._tail, self._tokens = JournalTail(self._run_id, int(after)), list[JsonObject]()
         self.cleanup.enter_context(on_resting(self._run_id, lambda _: self.news.set()))
         return live.run_group(self._run_id.hex)
 
-    async def run_news(self, message: JsonObject) -> None:
-        streamed = json.loads(message["tokens"])
-        if not streamed:
-            self.news.set()
-        elif message["has_events"]:
-            await self.send_news()  # First, so that a step's text never comes ahead of its start.
-        for tokens in streamed:
-            await self.send_json({"tokens": tokens})
+    def hear(self, message: JsonObject) -> None:
+        self._tokens += json.loads(message["tokens"])
+        super().hear(message)
 
     async def send_news(self) -> None:
-        async with self._sending:
-            async for frame in self._tail.frames():
-                await self.send(frame.text)
+        streamed, self._tokens = self._tokens, []
+        # Events first, so that a step's text never comes ahead of its start.
+        async for frame in self._tail.frames():
+            await self.send(frame.text)
+        for tokens in streamed:
+            await self.send_json({"tokens": tokens})

@@ -13,7 +13,8 @@ from runtime.engine.driver import ENDINGS
 from runtime.engine.state import Event
 
 EVENTS_PER_FRAME = 500
-GATHER_SECONDS = 0.002
+SECONDS_FOR_EACH_WATCHER = 0.001
+"""A crowd gets fewer and larger frames, which leaves the process time for its other work."""
 
 
 @dataclass(frozen=True)
@@ -25,16 +26,22 @@ class Frame:
         return json.dumps({"events": self.events})
 
 
-_gathering: dict[tuple[UUID, int], asyncio.Task[Frame]] = {}
+class _Reading:
+    def __init__(self, run_id: UUID, after: int) -> None:
+        self.sharers = 0
+        self.frame = asyncio.create_task(self._read(run_id, after))
+
+    async def _read(self, run_id: UUID, after: int) -> Frame:
+        """Nobody joins once it has begun, since it may miss the events that they were told of."""
+        try:
+            await asyncio.sleep(0)
+            await asyncio.sleep(self.sharers * SECONDS_FOR_EACH_WATCHER)
+        finally:
+            del _gathering[run_id, after]
+        return Frame(list(map(as_shown, await in_database(read_events, run_id.hex, after, EVENTS_PER_FRAME))))
 
 
-async def _read(run_id: UUID, after: int) -> Frame:
-    """Nobody joins a reading that has begun, since it may miss the events that they were told of."""
-    try:
-        await asyncio.sleep(GATHER_SECONDS)
-    finally:
-        del _gathering[run_id, after]
-    return Frame(list(map(as_shown, await in_database(read_events, run_id.hex, after, EVENTS_PER_FRAME))))
+_gathering: dict[tuple[UUID, int], _Reading] = {}
 
 
 class JournalTail:
@@ -47,8 +54,9 @@ class JournalTail:
         """The events that have come since the last time."""
         while not self.has_ended:
             if (place := (self._run_id, self._after)) not in _gathering:
-                _gathering[place] = asyncio.create_task(_read(*place))
-            frame = await asyncio.shield(_gathering[place])
+                _gathering[place] = _Reading(*place)
+            _gathering[place].sharers += 1
+            frame = await asyncio.shield(_gathering[place].frame)
             if events := frame.events:
                 self._after, self.has_ended = events[-1]["seq"], events[-1]["type"] in ENDINGS
                 yield frame

@@ -2,48 +2,35 @@
 
 import asyncio
 import json
-import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from uuid import UUID
-
-from channels.layers import get_channel_layer
 
 from editor import live
 from editor.accounts.actors import Actor
 from editor.database import in_database, sql
+from editor.listening import Listener, listening
 from editor.runs.lookups import find_run
 from editor.runs.shapes import RunOut
 from runtime.language.data import JsonObject
 
-logger = logging.getLogger(__name__)
-
 LOOK_ANYWAY_SECONDS = 1
 LONGEST_WAIT_SECONDS = 600
-Listener = Callable[[JsonObject], None]
 
 _listeners: defaultdict[str, list[Listener]] = defaultdict(list)
 
 
 async def relay_resting_runs() -> None:
     """Runs for as long as the web process does."""
-    layer = get_channel_layer()
-    while True:
-        try:
-            channel = await layer.new_channel()
-            await layer.group_add(live.RESTING_RUNS, channel)
-            # The in-memory layer forgets a group's members after a day.
-            with suppress(TimeoutError):
-                async with asyncio.timeout(3600):
-                    while message := await layer.receive(channel):
-                        for listener in _listeners.get(message["run"], ()):
-                            listener(message)
-            await layer.group_discard(live.RESTING_RUNS, channel)
-        except Exception as error:
-            logger.warning("Live updates are down, so callers wait a little longer: %s", error)
-            await asyncio.sleep(LOOK_ANYWAY_SECONDS)
+
+    def pass_on(message: JsonObject) -> None:
+        for listener in _listeners.get(message["run"], ()):
+            listener(message)
+
+    async with listening(live.RESTING_RUNS, pass_on):
+        await asyncio.Event().wait()
 
 
 @contextmanager

@@ -20,9 +20,6 @@ class DraftConsumer(WatchingConsumer):
         self._uid = self.scope["url_route"]["kwargs"]["uid"]
         return live.draft_group(self._uid.hex) if await in_database(_standing, self.actor, self._uid) else None
 
-    async def draft_changed(self, message: JsonObject) -> None:
-        self.news.set()
-
     async def send_news(self) -> None:
         standing = await in_database(_standing, self.actor, self._uid)
         if standing and standing != self._sent:
