@@ -29,6 +29,7 @@ class Frame:
 class _Reading:
     def __init__(self, run_id: UUID, after: int) -> None:
         self.sharers = 0
+        """Those who are behind do not count, since they should not be kept waiting."""
         self.frame = asyncio.create_task(self._read(run_id, after))
 
     async def _read(self, run_id: UUID, after: int) -> Frame:
@@ -52,13 +53,14 @@ class JournalTail:
 
     async def frames(self) -> AsyncIterator[Frame]:
         """The events that have come since the last time."""
+        is_behind = False
         while not self.has_ended:
             if (place := (self._run_id, self._after)) not in _gathering:
                 _gathering[place] = _Reading(*place)
-            _gathering[place].sharers += 1
+            _gathering[place].sharers += not is_behind
             frame = await asyncio.shield(_gathering[place].frame)
             if events := frame.events:
                 self._after, self.has_ended = events[-1]["seq"], events[-1]["type"] in ENDINGS
                 yield frame
-            if len(events) < EVENTS_PER_FRAME:
+            if not (is_behind := len(events) == EVENTS_PER_FRAME):
                 return
