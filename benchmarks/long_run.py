@@ -1,7 +1,6 @@
 """`python -m benchmarks.long_run`: the page of a 10,000-step run."""
 
 import argparse
-import itertools
 import random
 import statistics
 import tempfile
@@ -9,7 +8,7 @@ import time
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from benchmarks.canvas import NEXT_PAINT, RECORD_FRAMES, TAKE_FRAMES, report
+from benchmarks.canvas import NEXT_PAINT, RECORD_FRAMES, p95_frame, report
 from tests.browser.inspecting import counting, part, slider
 from tests.browser.pages import card, run_status, sign_in
 from tests.support.cluster import MODES, Cluster
@@ -24,11 +23,6 @@ def median_ms(server: Caller, path: str, queries: list[dict]) -> float:
         ok(server.api.get(path, params=query))
         times.append(time.perf_counter() - began)
     return 1000 * statistics.median(times)
-
-
-def p95_frame(page: Page) -> float:
-    gaps = sorted(later - earlier for earlier, later in itertools.pairwise(page.evaluate(TAKE_FRAMES)))
-    return gaps[int(len(gaps) * 0.95)]
 
 
 def time_long_run(server: Caller, page: Page, steps: int) -> None:

@@ -60,7 +60,7 @@ async def measure(contender: Contender, one_run: OneRun, workload: Workload) -> 
             assert result == workload.size, f"{contender.name} gave {result!r}"
             return time.perf_counter() - began
 
-    await asyncio.gather(*(timed() for _ in range(max(1, workload.runs // 10))))
+    await asyncio.gather(*(timed() for _ in range(workload.warm_up_runs)))
     _forget_peaks(contender)
     before, began = _counters(contender), time.perf_counter()
     seconds = await asyncio.gather(*(timed() for _ in range(workload.runs)))

@@ -17,6 +17,10 @@ class Workload:
     runs: int
     at_once: int = 1
 
+    @property
+    def warm_up_runs(self) -> int:
+        return max(1, self.runs // 10)
+
 
 WORKLOADS = {
     "100 steps": Workload("chain", 100, runs=21),

@@ -31,6 +31,7 @@ class N8n:
     seconds_to_ready: float
     editor: httpx2.Client
     """Signed in as its owner."""
+    login: dict[str, str]
 
     def post(self, path: str, body: dict) -> dict:
         response = self.editor.post(f"/rest/{path}", json=body)
@@ -83,7 +84,7 @@ def n8n_server(program: Path, database_url: str, more: dict[str, str]) -> Iterat
             pass  # The first start migrates, so the second is timed.
         began = time.perf_counter()
         with _running(program, environment, editor) as pid:
-            n8n = N8n(url, pid, time.perf_counter() - began, editor)
-            names = {"email": "bench@example.com", "firstName": "Bench", "lastName": "Mark"}
-            n8n.post("owner/setup", names | {"password": f"A1{os.urandom(8).hex()}"})
+            mail, password = "bench@example.com", f"A1{os.urandom(8).hex()}"
+            n8n = N8n(url, pid, time.perf_counter() - began, editor, {"emailOrLdapLoginId": mail, "password": password})
+            n8n.post("owner/setup", {"email": mail, "password": password, "firstName": "Test", "lastName": "Owner"})
             yield n8n
