@@ -1,6 +1,6 @@
-from functools import partial
 from typing import Annotated, Any
 
+from django.db.models import QuerySet
 from ninja import Path, Query, Router
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from editor.paging import Page, paginate
 from editor.shapes import In, Out
 from editor.triggers import services, showing, trials
 from editor.triggers.mail.api import router as mail_router
+from editor.triggers.models import Trigger
 from editor.triggers.shapes import Cron, TimeZone, TriggerIn
 from editor.triggers.showing import DeliveryOut, TimesOut, TriggerOut, show_delivery, show_trigger
 from runtime.language.document import Slug
@@ -29,18 +30,23 @@ class SampleOut(Out):
     sample_schema: dict[str, Any] | None = Field(description="Null if a test takes nothing.")
 
 
+def _page(request: ApiRequest, rows: QuerySet[Trigger], cursor: str | None, order: list[str]) -> Page[TriggerOut]:
+    page = paginate(rows, cursor, order=order, show=lambda trigger: trigger)
+    return Page(items=showing.show_triggers(request, page.items), next=page.next)
+
+
 @router.get("/triggers", response=Page[TriggerOut])
 def list_all_triggers(request: ApiRequest, workflow: str | None = None, cursor: str | None = None) -> Page[TriggerOut]:
     """Of all deployments, or of those of one workflow."""
     rows = services.triggers_for(request.actor)
     rows = rows.filter(deployment__version__workflow__name=workflow) if workflow else rows
-    return paginate(rows, cursor, order=["name", "id"], show=partial(show_trigger, request))
+    return _page(request, rows, cursor, order=["name", "id"])
 
 
 @router.get("/deployments/{name}/triggers", response=Page[TriggerOut])
 def list_triggers(request: ApiRequest, name: str, cursor: str | None = None) -> Page[TriggerOut]:
     rows = services.triggers_for(request.actor).filter(deployment=find_deployment(request.actor, name))
-    return paginate(rows, cursor, order=["name"], show=partial(show_trigger, request))
+    return _page(request, rows, cursor, order=["name"])
 
 
 @router.get(ONE, response=TriggerOut)
@@ -68,7 +74,7 @@ def rotate_trigger(request: ApiRequest, name: str, trigger: str) -> TriggerOut:
 @router.get(f"{ONE}/deliveries", response=Page[DeliveryOut])
 def list_deliveries(request: ApiRequest, name: str, trigger: str, cursor: str | None = None) -> Page[DeliveryOut]:
     """Latest first. The last 100 of each status are kept."""
-    rows = services.find_trigger(request.actor, name, trigger).deliveries.all()
+    rows = showing.with_run_status(services.find_trigger(request.actor, name, trigger).deliveries.all())
     return paginate(rows, cursor, order=["-id"], show=show_delivery)
 
 

@@ -24,11 +24,15 @@ UNAVAILABLE = 503
 
 def actor_of(trigger: Trigger, member: Actor | None = None) -> Actor:
     """`member` is signed in on its page. Where only the deployment's callers may be, they act for themselves."""
-    actor = actor_for_member(trigger.workspace_id, trigger.set_by_id)
-    if actor is None or not actor.has_role(Role.DEPLOYER):
+    actor = require_deployer(actor_for_member(trigger.workspace_id, trigger.set_by_id))
+    return member if member and trigger.deployment.callers and not trigger.settings.is_public else actor
+
+
+def require_deployer(setter: Actor | None) -> Actor:
+    if setter is None or not setter.has_role(Role.DEPLOYER):
         detail = "The person who set this trigger may no longer deploy. Someone who may has to save it again."
         raise Refusal(UNAVAILABLE, "trigger-orphaned", detail)
-    return member if member and trigger.deployment.callers and not trigger.settings.is_public else actor
+    return setter
 
 
 def require_enabled(trigger: Trigger) -> None:

@@ -2,7 +2,7 @@
 
 import secrets
 
-from editor.connections.sealing import UnreadableSecret
+from editor.connections.sealing import UnreadableSecret, decrypt
 from editor.problems import Refusal
 from editor.triggers.firing import UNAVAILABLE
 from editor.triggers.models import Trigger, digest
@@ -33,6 +33,8 @@ def signing_secret_of(trigger: Trigger) -> str:
 
 def _unsealed(trigger: Trigger, column: str, fix: str) -> str:
     try:
+        if column in trigger.get_deferred_fields():
+            return decrypt(sealed) if (sealed := getattr(trigger, f"sealed_{column}")) else ""
         return str(getattr(trigger, column))
     except UnreadableSecret:
         detail = f"This trigger was stored under another FLOWYARD_SECRET_KEY. Restore that key, or {fix}."

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from django.conf import settings as django_settings
 from django.db import models
+from django.db.models.functions import Cast
 
 from editor.accounts.scoping import WorkspaceManager, WorkspaceRow
 from editor.connections.sealing import SealedTextField
@@ -24,7 +25,8 @@ class TriggerManager(WorkspaceManager["Trigger"]):
     def get_queryset(self) -> models.QuerySet["Trigger"]:
         """A trigger whose secrets cannot be read must still load, so that it can be mended."""
         secrets = ("key", "signing_secret", "deployment__callback_secret")
-        return super().get_queryset().select_related("deployment").defer(*secrets)
+        sealed = {f"sealed_{name}": Cast(name, models.TextField()) for name in secrets[:2]}
+        return super().get_queryset().select_related("deployment").defer(*secrets).annotate(**sealed)
 
     def locked(self, *, skip_locked: bool = False) -> models.QuerySet["Trigger"]:
         """Deliveries can still be added meanwhile."""

@@ -6,11 +6,12 @@ from itertools import islice
 from uuid import UUID
 
 from django.conf import settings as django_settings
+from django.db.models import Max, QuerySet
 from django.utils.timezone import now
 from pydantic import Field
 
-from editor.accounts.authentication import ApiRequest
-from editor.deployments.services import managed_deployment
+from editor.accounts.authentication import ApiRequest, actor_for_member
+from editor.deployments.access import require_manager
 from editor.problems import Refusal
 from editor.shapes import Out
 from editor.triggers.deliveries import Status
@@ -20,6 +21,7 @@ from editor.triggers.models import Delivery, Trigger
 from editor.triggers.readiness import problem_of
 from editor.triggers.schedules.cron import firings, in_words
 from editor.triggers.shapes import Hosted, Schedule, Settings
+from editor.workflows.models import Version
 from runtime.engine.journal import Status as RunStatus
 
 FIRINGS_SHOWN = 5
@@ -61,22 +63,41 @@ def show_times(cron: str, zone: str) -> TimesOut:
     return TimesOut(words=in_words(cron), next=list(islice(firings(cron, zone, now()), FIRINGS_SHOWN)))
 
 
+def with_run_status(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
+    return deliveries.select_related("run").only("trigger", "at", "status", "facts", "run__status")
+
+
 def show_delivery(delivery: Delivery) -> DeliveryOut:
-    run_status = Delivery.objects.filter(id=delivery.pk).values_list("run__status", flat=True).first()
     known = {"id": delivery.pk, "at": delivery.at, "status": delivery.status, "run": delivery.run_id}
-    return DeliveryOut.model_validate(known | delivery.facts | {"run_status": run_status})
+    return DeliveryOut.model_validate(known | delivery.facts | {"run_status": delivery.run and delivery.run.status})
+
+
+def show_triggers(request: ApiRequest, triggers: list[Trigger]) -> list[TriggerOut]:
+    """What they refer to is fetched once for them all."""
+    latest = Delivery.objects.filter(trigger__in=triggers).values("trigger").annotate(last=Max("id")).values("last")
+    deliveries = {each.trigger_id: each for each in with_run_status(Delivery.objects.filter(id__in=latest))}
+    versions = Version.objects.only("hash", "author").in_bulk({each.deployment.version_id for each in triggers})
+    setters = {id: actor_for_member(request.actor.workspace_id, id) for id in {each.set_by_id for each in triggers}}
+    problems = (problem_of(each, setters[each.set_by_id], versions[each.deployment.version_id]) for each in triggers)
+    return [
+        _shown(request, trigger, problem, deliveries.get(trigger.pk))
+        for trigger, problem in zip(triggers, problems, strict=True)
+    ]
 
 
 def show_trigger(request: ApiRequest, trigger: Trigger) -> TriggerOut:
+    return show_triggers(request, [trigger])[0]
+
+
+def _shown(request: ApiRequest, trigger: Trigger, problem: str | None, last: Delivery | None) -> TriggerOut:
     settings, can_change = trigger.settings, _can_change(request, trigger)
-    last = trigger.deliveries.order_by("-id").first()
     return TriggerOut(
         name=trigger.name,
         deployment=trigger.deployment.name,
         settings=settings,
         address=_address(request, trigger) if can_change or isinstance(settings, Hosted) else None,
         times=show_times(settings.cron, settings.time_zone) if isinstance(settings, Schedule) else None,
-        problem=problem_of(trigger),
+        problem=problem,
         last_delivery=last and show_delivery(last),
         can_change=can_change,
         set_by=trigger.set_by.get_username(),
@@ -86,7 +107,8 @@ def show_trigger(request: ApiRequest, trigger: Trigger) -> TriggerOut:
 
 def _can_change(request: ApiRequest, trigger: Trigger) -> bool:
     with suppress(Refusal):
-        return bool(managed_deployment(request.actor, trigger.deployment.name))
+        require_manager(request.actor, trigger.deployment.managers)
+        return True
     return False
 
 
