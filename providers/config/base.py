@@ -15,6 +15,13 @@ def _web_address(url: str) -> str:
 Url = Annotated[str, AfterValidator(_web_address)]
 Text = Annotated[str, Field(min_length=1)]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=100)]
+PublicOnly = Annotated[
+    bool,
+    Field(
+        title="Public addresses only",
+        description="Keeps it out of the server's private networks. Only an operator can turn this off.",
+    ),
+]
 
 
 class Entry(BaseModel):
