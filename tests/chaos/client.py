@@ -11,7 +11,7 @@ from websockets.exceptions import WebSocketException
 
 from runtime.engine.driver import ENDINGS
 
-PAUSE_SECONDS = 0.3
+PAUSE_SECONDS = 0.5
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from tests.chaos import installation, judging, schedules
 from tests.chaos.client import Client
 from tests.chaos.faults import WEIGHTS, Faults
 from tests.chaos.ledger import Ledger
+from tests.chaos.patience import Patience
 from tests.chaos.processes import Processes
 from tests.chaos.record import Record
 from tests.chaos.story import Story
@@ -19,7 +20,7 @@ from tests.chaos.workflows import model_reply
 from tests.support.model_server import ModelServer
 
 MIX = {"chain": 5, "limited": 1, "approval": 6, "consents": 2, "agent": 2, "signals": 2, "branches": 2}
-RUNS_AT_ONCE = 250
+RUNS_AT_ONCE = 150
 FAULTS_AT_ONCE = 3
 DESKS = 10
 
@@ -71,7 +72,7 @@ def _dealt(weights, count, random):
 class Harness:
     def __init__(self, plan, processes, ledger):
         self._plan, self._processes, self._ledger, self._cluster = plan, processes, ledger, processes.cluster
-        self._verdict = Verdict()
+        self._verdict, self._patience = Verdict(), Patience()
         self._clients = [self._new_client(number) for number in range(min(plan.runs, RUNS_AT_ONCE) + 1)]
         self._own_client, *lanes = self._clients
         self._free = asyncio.LifoQueue()
@@ -124,7 +125,8 @@ class Harness:
         self._verdict.faults[fault] += 1
 
     async def _play(self, record, client):
-        await Story(record, client, self._ledger, self._random(record.ticket)).play(self._desks.get(record.ticket))
+        story = Story(record, client, self._ledger, self._random(record.ticket))
+        await story.play(self._patience, self._desks.get(record.ticket))
         self._free.put_nowait(client)
 
     async def _judge(self):

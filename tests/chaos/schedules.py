@@ -5,8 +5,8 @@ from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+from tests.chaos.patience import STUCK_SECONDS
 from tests.chaos.record import Record
-from tests.chaos.story import STUCK_SECONDS
 
 NAMES = ("one", "two", "three")
 MINUTE = timedelta(minutes=1)

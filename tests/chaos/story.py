@@ -7,7 +7,6 @@ from datetime import datetime
 from tests.chaos.record import Answer
 from tests.chaos.workflows import ITEMS
 
-STUCK_SECONDS = 240
 CANCELLED_SHARE = 0.12
 BIG_INPUT_SHARE = 0.01
 CALLBACK_SHARE = 0.05
@@ -20,10 +19,10 @@ class Story:
         self.record, self._client, self._ledger, self._random = record, client, ledger, random
         self._seen = set()
 
-    async def play(self, desk=None):
+    async def play(self, patience, desk=None):
         """`desk` names an inbox webhook, which must hear of the run's request before anyone answers."""
         try:
-            async with asyncio.timeout(STUCK_SECONDS), asyncio.TaskGroup() as self._beside:
+            async with patience.lasting(), asyncio.TaskGroup() as self._beside:
                 self.record.run_id = self.record.run_id or await self._start(desk)
                 if desk:
                     await self._message_to(desk)
@@ -37,7 +36,7 @@ class Story:
                 await self._see_through()
         except TimeoutError:
             awaited = "its websocket or callback" if self.record.status else "its notification or its end"
-            self.record.trouble = f"stuck: waited {STUCK_SECONDS} s for {awaited}"
+            self.record.trouble = f"stuck: waited in vain for {awaited}"
         except ExceptionGroup as group:
             self.record.trouble = f"unexpected answer: {group.exceptions[0]!r}"
 

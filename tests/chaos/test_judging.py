@@ -1,11 +1,13 @@
 """Each judgement can fail."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
 
 from tests.chaos.judging import drains_left_no_doubt, judge
 from tests.chaos.ledger import Write
+from tests.chaos.patience import Patience
 from tests.chaos.record import Answer, Record
 
 PAID = Write("t/pay", "run-5", "worker number 1", amount=2)
@@ -77,3 +79,11 @@ def test_a_doubt_about_a_drained_workers_write_is_a_breach():
 
     assert list(drains_left_no_doubt(record, [PAID], {PAID.sender: "12:00"}))
     assert not list(drains_left_no_doubt(record, [PAID], {"another": "12:00"}))
+
+
+async def test_a_wait_is_given_up_once_nothing_ends_any_more(monkeypatch):
+    monkeypatch.setattr("tests.chaos.patience.STUCK_SECONDS", 0.01)
+
+    with pytest.raises(TimeoutError):
+        async with Patience().lasting():
+            await asyncio.Event().wait()
