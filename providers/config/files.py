@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from providers.config.base import Entry
 from providers.config.entries import Config
-from providers.config.toolsets import ToolsetConfig
+from providers.config.toolsets import ToolsetConfig, ToolsetKind
 from runtime.language.data import Json
 from runtime.language.problems import InvalidWorkflow
 from runtime.language.wording import dotted, suggest
@@ -50,9 +50,8 @@ def dump_config(config: Config) -> dict[str, str]:
 
 
 def _anchored(toolset: ToolsetConfig, folder: Path) -> ToolsetConfig:
-    if not (toolset.provider and toolset.is_local):
+    if not (toolset.provider and toolset.is_local and (field := toolset.provider.path_field)):
         return toolset
-    field = {"mcp-stdio": "cwd", "python": "path", "openapi": "spec"}[toolset.provider.type]
     path: str = getattr(toolset.provider, field)
     absolute = path if path.startswith("${") else str(folder / Path(path).expanduser())
     return toolset.model_copy(update={"provider": toolset.provider.model_copy(update={field: absolute})})
@@ -116,5 +115,6 @@ def _path_in(data: Json, location: tuple[str | int, ...]) -> tuple[str | int, ..
 
 
 def _unknown_field(name: str) -> str:
-    known = [to_camel(field) for entry in Entry.__subclasses__() for field in entry.model_fields]
+    entries = (*Entry.__subclasses__(), *ToolsetKind.__subclasses__())
+    known = [to_camel(field) for entry in entries for field in entry.model_fields]
     return "Unknown field. " + suggest(name, [field for field in known if field != name], "Move or remove it.")

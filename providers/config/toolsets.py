@@ -1,11 +1,11 @@
 """Toolsets, and where their tools come from. The admin site makes its forms from these models."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from providers.config.base import Entry, Text, Url
+from providers.config.base import Entry, PublicOnly, Text, Url
 from runtime.ports import Policy
 
 STD = "std"
@@ -31,6 +31,18 @@ ContextHeaders = Annotated[
     ),
 ]
 Scopes = Annotated[tuple[Text, ...], Field(title="OAuth scopes", description="Empty for those that the server picks.")]
+
+
+class ToolsetKind(Entry):
+    """A subclass's docstring is its name in the admin site."""
+
+    path_field: ClassVar[str | None] = None
+    """The field that holds a path on the server. A relative one starts at the folder of the configuration files."""
+
+    @property
+    def is_local(self) -> bool:
+        """It runs code or reads a file on the server, so only the operator may configure it."""
+        return True
 
 
 class McpOAuth(Entry):
@@ -62,7 +74,7 @@ class McpOAuth(Entry):
         return self
 
 
-class McpHttp(Entry):
+class McpHttp(ToolsetKind):
     """MCP server over HTTP"""
 
     type: Literal["mcp-streamable-http"]
@@ -71,6 +83,7 @@ class McpHttp(Entry):
     oauth: McpOAuth | None = None
     headers: Headers
     context_headers: ContextHeaders
+    public_only: PublicOnly = False
 
     secret_fields = ("auth_token", "headers")
 
@@ -80,8 +93,12 @@ class McpHttp(Entry):
             raise ValueError("use either oauth or a token, not both")
         return self
 
+    @property
+    def is_local(self) -> bool:
+        return False
 
-class McpStdio(Entry):
+
+class McpStdio(ToolsetKind):
     """MCP server as a local command"""
 
     type: Literal["mcp-stdio"]
@@ -91,9 +108,10 @@ class McpStdio(Entry):
     cwd: str = Field(".", title="Working folder")
 
     secret_fields = ("env",)
+    path_field = "cwd"
 
 
-class PythonModule(Entry):
+class PythonModule(ToolsetKind):
     """Python module"""
 
     type: Literal["python"]
@@ -103,6 +121,8 @@ class PythonModule(Entry):
     reload: bool | None = Field(
         None, title="Reload on change", description="By default only under flowyard serve, not on separate workers."
     )
+
+    path_field = "path"
 
     def is_reloaded(self, *, by_default: bool) -> bool:
         return by_default if self.reload is None else self.reload
@@ -117,7 +137,7 @@ class ClientCredentials(Entry):
     secret_fields = ("client_secret",)
 
 
-class OpenApi(Entry):
+class OpenApi(ToolsetKind):
     """REST API with an OpenAPI document"""
 
     type: Literal["openapi"]
@@ -130,8 +150,10 @@ class OpenApi(Entry):
     oauth: ClientCredentials | None = None
     headers: Headers
     context_headers: ContextHeaders
+    public_only: PublicOnly = False
 
     secret_fields = ("auth_token", "api_key", "password", "headers")
+    path_field = "spec"
 
     @model_validator(mode="after")
     def _signs_in_one_way(self) -> Self:
@@ -144,6 +166,10 @@ class OpenApi(Entry):
     @property
     def is_remote(self) -> bool:
         return self.spec.lower().startswith(("http://", "https://"))
+
+    @property
+    def is_local(self) -> bool:
+        return not self.is_remote
 
 
 ToolProvider = McpHttp | McpStdio | OpenApi | PythonModule
@@ -166,7 +192,4 @@ class ToolsetConfig(Entry):
 
     @property
     def is_local(self) -> bool:
-        """It runs code or reads a file on the server, so only the operator may configure it."""
-        if isinstance(self.provider, OpenApi):
-            return not self.provider.is_remote
-        return isinstance(self.provider, McpStdio | PythonModule)
+        return self.provider is not None and self.provider.is_local
