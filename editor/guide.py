@@ -6,6 +6,7 @@ from typing import Literal
 
 from editor.assets import DOCS_DIR
 from editor.workflows.node_types import NodeTypeOut, node_types
+from runtime.language.data import JsonObject
 from runtime.nodes.base import Node
 
 Topic = Literal["language", "nodes", "expressions", "testing"]
@@ -16,6 +17,7 @@ TOPICS: dict[Topic, str] = {
     "testing": "Test cases, with mocks, answers and expectations.",
 }
 
+_BODY = {"type": "object", "description": "A graph of its own: `start`, `nodes` and `connections`, as in a workflow."}
 _COMMENT = re.compile(r"<!--.*?-->\n?")
 _LINK_TO_A_FILE = re.compile(r"\[([^\]\n]+)\]\([\w./#-]+\)")
 
@@ -33,6 +35,16 @@ def node_table() -> str:
     return heading + "".join(f"- {_line(each)}\n" for each in node_types())
 
 
+def own_schema(declared: NodeTypeOut) -> JsonObject:
+    """A container's whole schema holds that of every other type, for its body."""
+    schema = declared.node_schema
+    if "$ref" not in schema:
+        return schema
+    own = schema["$defs"][schema["$ref"].rpartition("/")[2]]
+    own = own | {"properties": own["properties"] | {"body": _BODY}}
+    return own | {"$defs": {name: part for name, part in schema["$defs"].items() if f"#/$defs/{name}'" in repr(own)}}
+
+
 def _common_fields() -> list[str]:
     return [field.alias or name for name, field in Node.model_fields.items()]
 
@@ -40,7 +52,7 @@ def _common_fields() -> list[str]:
 def _line(declared: NodeTypeOut) -> str:
     routes = [*declared.routes.main, *(f"{route}?" for route in declared.routes.optional if route != "error")]
     parts = {
-        "Fields": _keys(declared.node_schema, but=("type", *_common_fields())),
+        "Fields": _keys(own_schema(declared), but=("type", *_common_fields())),
         "Input": _keys(declared.input_shape or {}),
         "Routes": routes,
     }

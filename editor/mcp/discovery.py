@@ -7,14 +7,14 @@ from pydantic import Field
 from editor.authoring.assistance import vocabulary
 from editor.connections.catalogue import CataloguedTool, catalogued_tools
 from editor.connections.listing import refresh_stale_lists
-from editor.guide import TOPICS, Topic, guide, node_table
+from editor.guide import TOPICS, Topic, guide, node_table, own_schema
 from editor.mcp.bounding import present
 from editor.mcp.declaring import Call, Tool
 from editor.paging import paginate_list
 from editor.problems import Refusal
 from editor.search.services import find
 from editor.shapes import In
-from editor.workflows.node_types import node_types
+from editor.workflows.node_types import NodeTypeOut, node_types
 from runtime.language.data import JsonObject
 from runtime.language.wording import choose_from, excerpt
 
@@ -68,8 +68,7 @@ def describe_node_types(call: Call, given: TypesIn) -> JsonObject | str:
         return node_table()
     known = {each.type: each for each in node_types()}
     _require_known("node type", given.types, list(known))
-    shown = (known[name].model_dump(by_alias=True, exclude={"title", "family"}) for name in given.types)
-    return {"items": list(map(present, shown))}
+    return {"items": [_node_type(known[name]) for name in given.types]}
 
 
 @find_tools.action()
@@ -91,6 +90,11 @@ def describe_tools(call: Call, given: ToolsIn) -> JsonObject:
         return {"items": [_brief(tools[name]) for name in page.items], "next": page.next}
     words = vocabulary(call.actor)
     return {"toolsets": dict(sizes), "modelRoles": words.model_roles, "credentials": words.credentials}
+
+
+def _node_type(declared: NodeTypeOut) -> JsonObject:
+    facts = declared.model_dump(by_alias=True, exclude={"title", "family", "node_schema"})
+    return present(facts | {"schema": own_schema(declared)})
 
 
 def _brief(tool: CataloguedTool) -> JsonObject:
