@@ -55,7 +55,7 @@ class Action:
 
     @property
     def usage(self) -> str:
-        fields = self.shape.model_fields.values()
+        fields = sorted(self.shape.model_fields.values(), key=lambda each: not each.is_required())
         return ", ".join(f"{each.alias}{'' if each.is_required() else '?'}" for each in fields)
 
 

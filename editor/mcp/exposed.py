@@ -11,16 +11,18 @@ from editor.deployments.models import Deployment
 from editor.mcp.declaring import Call, Reply
 from editor.mcp.registry import built_in
 from editor.mcp.runs import start_deployment
+from editor.mcp.schemas import typed
 from editor.paging import Page, paginate
 from editor.problems import Refusal
 from editor.workflows.outline import outcomes_of
 from runtime.language.data import Json, JsonObject
+from runtime.language.wording import excerpt
 
 LONGEST_NAME = 64
 """What model providers take."""
+LONGEST_TITLE = 200
 LONGEST_DESCRIPTION = 2000
 _STEM = LONGEST_NAME - 9
-_AS_MAPS: JsonObject = {"True": {}, "False": {"not": {}}}
 # Some model providers refuse these at the top of a tool's schema, and with them the whole conversation.
 _CHOICES = ("anyOf", "oneOf", "allOf", "enum", "const", "$ref")
 
@@ -73,7 +75,7 @@ def _takes_a_map(document: JsonObject) -> bool:
 
 def _as_tool(deployment: Deployment) -> JsonObject:
     document = deployment.version.document
-    title = document.get("title") or document["name"]
+    title = excerpt(document.get("title") or document["name"], LONGEST_TITLE)
     about = (document.get("description") or title)[:LONGEST_DESCRIPTION]
     return {
         "name": tool_name(deployment.name),
@@ -87,10 +89,9 @@ def _as_tool(deployment: Deployment) -> JsonObject:
 def _input_schema(document: JsonObject) -> JsonObject:
     schema = document.get("inputSchema") or {}
     if _takes_a_map(document):
-        # Some clients refuse the whole list of tools if one property's schema is a boolean.
-        spelt_out = {name: _AS_MAPS.get(str(part), part) for name, part in schema.get("properties", {}).items()}
+        spelt_out = {name: typed(part) for name, part in schema.get("properties", {}).items()}
         return schema | {"type": "object", "properties": spelt_out}
-    return {"type": "object", "properties": {"input": _as_property(schema, "input")}, "required": ["input"]}
+    return {"type": "object", "properties": {"input": typed(_as_property(schema, "input"))}, "required": ["input"]}
 
 
 def _as_property(schema: JsonObject, name: str) -> Json:

@@ -53,11 +53,11 @@ class CollectIn(HandleIn):
 
 
 class StepsIn(HandleIn):
-    before: int | None = Field(None, ge=1, lt=2**62, description="The `earlier` of the page before.")
+    before: int | None = Field(None, ge=1, le=10**15, description="The `earlier` of the page before.")
 
 
 class EventIn(ResultIn):
-    seq: int = Field(ge=1, lt=2**62)
+    seq: int = Field(ge=1, le=10**15)
 
 
 class SendIn(SignalIn, CollectIn):
@@ -116,7 +116,7 @@ def event(call: Call, given: EventIn) -> JsonObject:
 
 @run.action("signal")
 async def signal(call: Call, given: SendIn) -> JsonObject:
-    """Sends a signal, and answers as `start` does."""
+    """Sends the signal `name` that a node of the run waits for, and answers as `start` does."""
     send = partial(write, services.send_signal, call.actor, given.run, given.name, given.payload, given.signal_id)
     return show_run(call, *await awaiting.watch(call, given.run, given.wait, send))
 

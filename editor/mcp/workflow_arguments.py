@@ -21,7 +21,7 @@ class CreateIn(In):
 
 
 class GetIn(NamedIn):
-    version: int | None = Field(None, ge=1, lt=2**31, description="A published version, in place of the draft.")
+    version: int | None = Field(None, ge=1, le=2**31 - 1, description="A published version, in place of the draft.")
     path: str = Field("", description="A JSON Pointer, such as /nodes/3, for one part of a large document.")
 
 

@@ -59,12 +59,20 @@ def test_an_input_that_is_not_a_map_is_one_argument_and_its_references_hold(agen
 
 
 def test_schemas_that_clients_or_providers_would_refuse_are_put_another_way(agent, api):
-    deployed(api, echo("loose", inputSchema={"properties": {"any": True}}), exposed=True)
+    deployed(
+        api,
+        echo("loose", inputSchema={"properties": {"any": True, "none": False, "free": {"title": "F"}}}),
+        exposed=True,
+    )
     deployed(api, echo("either", inputSchema={"type": "object", "oneOf": [ORDER]}), exposed=True)
 
     tools = agent.tools()
 
-    assert tools["loose"].input_schema == {"type": "object", "properties": {"any": {}}}
+    loose = tools["loose"].input_schema
+    assert all({"type": "object"} in field["anyOf"] for field in loose["properties"].values())
+    for value in ({}, [1], "text", 1, True, None):
+        assert jsonschema_rs.is_valid(loose, {"any": value, "free": value})
+        assert not jsonschema_rs.is_valid(loose, {"none": value})
     assert tools["either"].input_schema["properties"]["input"]["oneOf"] == [ORDER]
 
 

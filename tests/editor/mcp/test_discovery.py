@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import jsonschema_rs
 import pytest
 from django.db import transaction
 from mcp import MCPError
@@ -53,6 +54,17 @@ def test_node_types_come_as_lines_or_with_their_schemas(agent):
     assert 'Did you mean "approval"?' in agent.call("node_types", types=["aproval"])["detail"]
 
 
+def test_a_container_is_described_by_its_own_fields(agent):
+    assert "Fields: body, items, concurrency?, onItemError?." in agent.call("guide")["text"]
+
+    described = agent.call("node_types", types=["map", "loop", "on-trigger"])
+
+    assert len(json.dumps(described)) < 10_000
+    for each in described["items"]:
+        node = {"id": "a", "type": each["type"], "body": {}, "retry": {"attempts": "two"}}
+        assert ["retry"] in [error.instance_path for error in jsonschema_rs.iter_errors(each["schema"], node)]
+
+
 def test_tools_are_found_by_words_and_then_read_whole(agent):
     assert agent.call("find_tools")["toolsets"].keys() == {"std"}
     assert "std/memory_get" in [tool["name"] for tool in agent.call("find_tools", toolset="std")["items"]]
@@ -96,8 +108,10 @@ def test_playbooks_are_listed_apart_and_offered_as_prompts(agent, outsider, work
 def test_the_tools_are_few_words_and_have_schemas_that_any_model_provider_takes(agent):
     tools = agent.tools().values()
 
-    assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools) < 14_000
+    assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools) < 15_000
     assert all(len(tool.description) <= 2048 for tool in tools)
     assert all(tool.input_schema.keys() <= {"type", "properties", "required", "$defs"} for tool in tools)
+    # Some clients send an argument that has no type as text, so a run's input would arrive as a string.
+    assert all(field.keys() & {"type", "anyOf"} for tool in tools for field in tool.input_schema["properties"].values())
     with pytest.raises(MCPError, match='Did you mean "workflow"'):
         agent.call("workflows")
