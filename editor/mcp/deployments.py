@@ -56,18 +56,16 @@ def get(call: Call, given: WhichIn) -> JsonObject:
 
 @deployment.action("deploy")
 def deploy(call: Call, given: DeployIn) -> JsonObject:
-    """Makes it, or points it at another version. If that takes new grants, you get a link for a person instead."""
+    """Makes it, or points it at another version: then give again the `bindings` and `models` that it has. If that takes
+    new grants, you get a link for a person instead."""
     target = DeploymentIn.model_validate(given.model_dump(exclude={"name"}))
     try:
         return _whole(call, services.deploy(call.actor, given.name, target))
     except Refusal as refusal:
         if refusal.code != "grants-not-approved":
             raise
-        wish = urlencode(present({"deploy": given.name, "after": given.version}))
-        link = f"{call.link('workflows', given.workflow, 'versions')}?{wish}"
         detail = "Nothing was deployed: a person must approve these grants. Ask your user to deploy it at `link`."
-        detail += " Tell them which bindings and models to choose." if given.bindings or given.models else ""
-        raise Refusal(409, refusal.code, detail, **refusal.extra, link=link) from refusal
+        raise Refusal(409, refusal.code, detail, **refusal.extra, link=_dialog_link(call, given)) from refusal
 
 
 @deployment.action("change")
@@ -75,6 +73,14 @@ def change(call: Call, given: SwitchesIn) -> JsonObject:
     """Exposes it as a tool, or pauses it. List this server's tools again to see a new one."""
     settings = SettingsIn(**given.model_dump(exclude={"name"}, exclude_unset=True))
     return _whole(call, services.change_settings(call.actor, given.name, settings))
+
+
+def _dialog_link(call: Call, given: DeployIn) -> str:
+    """Opens the deploy dialog, filled in."""
+    wish = present({"deploy": given.name, "after": given.version})
+    wish |= {f"bindings.{name}": toolset for name, toolset in given.bindings.items()}
+    wish |= {f"models.{name}": role for name, role in given.models.items()}
+    return f"{call.link('workflows', given.workflow, 'versions')}?{urlencode(wish)}"
 
 
 def _listed(row: Deployment) -> JsonObject:

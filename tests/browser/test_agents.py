@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.browser.pages import card, press, request_card, run_status
 from tests.browser.releasing import confirm, copyable, dialog, follow
-from tests.support.mcp import bridged, connected, fields_of
+from tests.support.mcp import agent_token, bridged, connected, fields_of
 from tests.support.playbooks import retrying
 
 REFUND = """\
@@ -102,6 +102,20 @@ def walk_a_playbook(call, page, name):
         walk = call("playbook", action="report", walk=walk["walk"], turn=walk["turn"], **report)
     assert (path, walk["status"]) == (["try", "works", "try", "works", "ship"], "completed")
     expect(run_status(page)).to_contain_text(re.compile("completed", re.IGNORECASE))
+
+
+def test_the_link_to_deploy_holds_the_agents_bindings(cluster, page, connect):
+    call = connect(connected(cluster.url, agent_token(cluster)))
+    tools = {"tools": [{"tool": "agenda/get_availability"}]}
+    document = {"name": "agent-bound", "permissions": tools, "start": "done", "nodes": [{"id": "done", "type": "end"}]}
+    call("workflow", action="create", source=json.dumps(document))
+    call("workflow", action="publish", name="agent-bound")
+    target = {"name": "agent-bound", "workflow": "agent-bound", "bindings": {"agenda": "calendar"}}
+
+    page.goto(call("deployment", action="deploy", **target)["link"])
+    confirm(page, "Approve and deploy")
+
+    assert call("deployment", action="get", name="agent-bound")["bindings"] == target["bindings"]
 
 
 @pytest.mark.parametrize("way", ["http", "stdio"])

@@ -7,9 +7,16 @@ import DeployDialog from "../deployments/deploy/DeployDialog";
 import { Button } from "../ui/Button";
 import { RestoreDialog } from "./RestoreDialog";
 
+function mappingIn(search: URLSearchParams, prefix: string) {
+  const pairs = [...search].filter(([key]) => key.startsWith(prefix));
+  return pairs.length > 0 ? Object.fromEntries(pairs.map(([key, to]) => [key.slice(prefix.length), to])) : undefined;
+}
+
 export function VersionActions({ workflow, number }: { workflow: string; number: number }) {
   // An agent that needs grants approved hands its user such a link.
-  const asked = useSearchParams()[0].get("deploy") ?? undefined;
+  const [search] = useSearchParams();
+  const asked = search.get("deploy") ?? undefined;
+  const mappings = { bindings: mappingIn(search, "bindings."), models: mappingIn(search, "models.") };
   const [dialog, setDialog] = useState<"restore" | "deploy" | undefined>(asked ? "deploy" : undefined);
   const hasRole = useHasRole();
   const isPlaybook = useSummaries([workflow]).get(workflow)?.kind === "playbook";
@@ -27,7 +34,9 @@ export function VersionActions({ workflow, number }: { workflow: string; number:
         </Button>
       )}
       {dialog === "restore" && <RestoreDialog name={workflow} number={number} onClose={close} />}
-      {dialog === "deploy" && <DeployDialog workflow={workflow} version={number} deployment={asked} onClose={close} />}
+      {dialog === "deploy" && (
+        <DeployDialog workflow={workflow} version={number} deployment={asked} mappings={mappings} onClose={close} />
+      )}
     </>
   );
 }

@@ -141,6 +141,23 @@ async def test_a_draft_is_run_signalled_and_inspected(connect):
     assert cancelled["status"] == "cancelled"
 
 
+async def test_each_web_process_finds_what_another_has_saved(connect):
+    async def found_by_each(query):
+        replies = [await call(client, "workflow", action="search", query=query) for _ in range(2)]
+        return [[hit["name"] for hit in reply["items"]] for reply in replies]
+
+    async with connect() as client:
+        assert await found_by_each("zebra") == [[], []]
+        await call(
+            client, "workflow", action="create", source='{name: sought, title: "Zébra\\0s", categories: ["\\0"]}'
+        )
+        assert await found_by_each("zebra\0") == [["sought"]] * 2
+        await call(client, "workflow", action="patch", name="sought", revision=1, source="{name: sought, title: Gnu}")
+        assert await found_by_each("zebra") + await found_by_each("gnu") == [[], [], ["sought"], ["sought"]]
+        await call(client, "workflow", action="delete", name="sought")
+        assert await found_by_each("gnu") == [[], []]
+
+
 async def test_a_caller_whose_token_is_revoked_while_it_waits_hears_no_more(server, connect, refund):
     made = ok(server.api.post("/tokens", json={"agent": True}))
 

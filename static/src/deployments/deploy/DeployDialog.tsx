@@ -9,12 +9,15 @@ import { fetchVersion, fetchVersions, RELEASES } from "../../versions/queries";
 import { useDeployments } from "../queries";
 import "./deploy.css";
 import { DeployForm } from "./DeployForm";
+import type { Mapping } from "./target";
 
 export interface Wish {
   /** By default the latest. */
   version?: number;
   /** Null for a new one. By default the workflow's first, if it has any. */
   deployment?: string | null;
+  /** Each is by default what the deployment has now. */
+  mappings?: { bindings?: Mapping; models?: Mapping };
   onClose: () => void;
 }
 

@@ -11,7 +11,7 @@ import { useDeployment, type DeploymentSummary } from "../queries";
 import type { Wish } from "./DeployDialog";
 import { GrantReview } from "./GrantReview";
 import { Mappings } from "./Mappings";
-import { faultInNewName, freeName, narrowed, rolesIn, toolsetsIn, type Mapping } from "./target";
+import { faultInNewName, freeName, narrowed, rolesIn, toolsetsIn } from "./target";
 import { useDeploy, useReview } from "./useDeploying";
 
 interface Props {
@@ -32,7 +32,7 @@ export function DeployForm({ workflow, versions, deployments, wish }: Props) {
   const [place, setPlace] = useState(wished?.name ?? NEW);
   const [newName, setNewName] = useState(wished ? unused : (wish.deployment ?? unused));
   const [picked, pick] = useState(wish.version);
-  const [changes, setChanges] = useState<{ bindings?: Mapping; models?: Mapping }>({});
+  const [changes, setChanges] = useState(wish.mappings ?? {});
 
   const existing = own.find(({ name }) => name === place);
   const version = (versions.find(({ number }) => number === picked) ?? versions[0]) as Version;
