@@ -40,7 +40,7 @@ def own_schema(declared: NodeTypeOut) -> JsonObject:
     schema = declared.node_schema
     if "$ref" not in schema:
         return schema
-    own = schema["$defs"][schema["$ref"].rpartition("/")[2]]
+    own: JsonObject = schema["$defs"][schema["$ref"].rpartition("/")[2]]
     own = own | {"properties": own["properties"] | {"body": _BODY}}
     return own | {"$defs": {name: part for name, part in schema["$defs"].items() if f"#/$defs/{name}'" in repr(own)}}
 
