@@ -78,7 +78,8 @@ def test_state_is_declared_written_with_a_reducer_and_retried_from_forms(cluster
         unfold(settings, section)
     page.get_by_label("US dollars").fill("0.5")
     press(page, "Add to Hosts")
-    box(page, "Hosts 1").fill("api.example.com")
+    expect(box(page, "Hosts 1")).to_be_focused()
+    page.keyboard.type("api.example.com")
     assert axe_findings(page) == []
 
     panel = flow.select("a")

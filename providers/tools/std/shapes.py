@@ -27,7 +27,7 @@ class Set(Place):
 
 class Append(Place):
     value: Any = Field(None, description="One element to add.")
-    values: list[Any] | None = Field(None, description="Several elements to add, in place of `value`.")
+    values: list[Any] | None = Field(None, description="Several elements to add, in place of one value.")
     keep: int | None = Field(None, ge=1, description="Keep only this many of the latest elements.")
 
     @model_validator(mode="after")

@@ -1,5 +1,5 @@
 import { ArrowUp, Plus, X } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { asList } from "../document/model";
 import { Button } from "../ui/Button";
 import { Segments } from "../ui/Segments";
@@ -19,6 +19,18 @@ export function ListFields({ label, schema, value, path, required, onChange }: C
   const [shown, setShown] = useState(AT_ONCE);
   // When items change places their controls start afresh, or one would keep another's mode.
   const [moves, setMoves] = useState(0);
+  const group = useRef<HTMLDivElement>(null);
+  const [added, setAdded] = useState<{ index: number }>();
+
+  useEffect(() => {
+    const item = added && group.current?.querySelectorAll(":scope > .field")[added.index];
+    item?.querySelector<HTMLElement>("input, textarea")?.focus();
+  }, [added]);
+
+  function add() {
+    onChange([...list, blank]);
+    setAdded({ index: list.length });
+  }
 
   function rearrange(items: unknown[]) {
     setMoves(moves + 1);
@@ -46,7 +58,7 @@ export function ListFields({ label, schema, value, path, required, onChange }: C
     </>
   );
   return (
-    <div className="stack tight" role="group" aria-label={label}>
+    <div ref={group} className="stack tight" role="group" aria-label={label}>
       {unset && list.length === 0 && (
         <Segments
           label={label}
@@ -75,7 +87,7 @@ export function ListFields({ label, schema, value, path, required, onChange }: C
           Show more of {list.length.toLocaleString()}
         </button>
       ) : (
-        <Button small icon={Plus} data-adds aria-label={`Add to ${label}`} onClick={() => onChange([...list, blank])}>
+        <Button small icon={Plus} data-adds aria-label={`Add to ${label}`} onClick={add}>
           Add
         </Button>
       )}
