@@ -20,7 +20,7 @@ def rename_duplicate(case: Case) -> Iterator[Repair]:
 
 def end_route(case: Case) -> Iterator[Repair]:
     if (site := case.site) and (route := case.word):
-        end = {"id": case.outline.free_id(f"end_{route}"), "type": "end"}
+        end = {"id": case.outline.free_id(f"end_{route}"), "type": "end", "label": f"End: {route}"}
         if site.area.container is None and route in (case.outline.workflow.outcomes or ()):
             end["outcome"] = route
         nodes = case.append((*site.area.path, "nodes"), end)

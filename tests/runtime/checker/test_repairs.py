@@ -70,6 +70,15 @@ def test_each_repair_removes_its_problem(written, titles):
         assert problem.code not in [each.code for each in left], repair.title
 
 
+@pytest.mark.parametrize("code", ["unconnected-route", "unguarded-write"])
+def test_the_nodes_that_a_repair_adds_have_labels(code):
+    written = example(code)
+    mended = jsonpatch.apply_patch(written, check(written)[0].repairs[0].patch)
+    added = mended["nodes"][len(written["nodes"]) :]
+    assert added
+    assert all(node.get("label") for node in added)
+
+
 def test_respelling_leaves_a_templates_own_text_alone():
     written = reading("totl: {{ nodes['a-b'].output.totl }}", "template")
     mended = jsonpatch.apply_patch(written, check(written)[0].repairs[0].patch)
