@@ -60,6 +60,7 @@ export function RunBar({ run, isReal, onShow, onDismiss }: Props) {
           title="Cancel this run?"
           description="Nothing more starts, and its open requests are withdrawn. What it did stays done."
           verb="Cancel the run"
+          refusal="Let it go on"
           look="danger"
           action={cancel}
           onClose={() => setConfirming(false)}

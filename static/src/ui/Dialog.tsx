@@ -34,13 +34,22 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
 
 interface FormDialogProps extends Omit<DialogProps, "children"> {
   verb: string;
+  /** The button that leaves things as they are. */
+  refusal?: string;
   look?: "primary" | "danger";
   action: { mutate: () => void; isPending: boolean; error: Error | null };
   children?: ReactNode;
 }
 
 /** A dialog that ends in one action, and shows why if that fails. */
-export function FormDialog({ verb, look = "primary", action, children, ...dialog }: FormDialogProps) {
+export function FormDialog({
+  verb,
+  refusal = "Cancel",
+  look = "primary",
+  action,
+  children,
+  ...dialog
+}: FormDialogProps) {
   return (
     <Dialog {...dialog}>
       <form
@@ -54,7 +63,7 @@ export function FormDialog({ verb, look = "primary", action, children, ...dialog
           {action.error && <Failure error={action.error} />}
         </div>
         <footer className="row">
-          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button onClick={dialog.onClose}>{refusal}</Button>
           <Button type="submit" look={look} data-enter-submits busy={action.isPending}>
             {verb}
           </Button>

@@ -25,6 +25,12 @@ export function useScale(): Scale {
   }, [events, seq, forked, isOver, now]);
 }
 
+/** Beside a long rest, a few milliseconds of work all round to one label. It is shown once, at the latest place. */
+function ticksOf(scale: Scale) {
+  const ticks = TICKS.map((place) => ({ place, label: lasting(Math.round(scale.elapsedAt(place))) }));
+  return ticks.filter(({ label }, at) => at === 0 || (label !== ticks[at + 1]?.label && label !== ticks[0]?.label));
+}
+
 interface Props {
   scale: Scale;
   steps: number;
@@ -46,9 +52,9 @@ export function Axis({ scale, steps, text, onText }: Props) {
         />
       </label>
       <div className="timeline-ticks" aria-hidden>
-        {TICKS.map((place) => (
+        {ticksOf(scale).map(({ place, label }) => (
           <span key={place} style={{ left: `${100 * place}%` }}>
-            {lasting(Math.round(scale.elapsedAt(place)))}
+            {label}
           </span>
         ))}
       </div>

@@ -35,7 +35,7 @@ export class Scale {
       cut += to - from - this.restLength;
       this.rests.push({ from, to, cut });
     }
-    this.length = Math.max(end - this.start - cut, 1);
+    this.length = Math.max(end - this.start - cut, 0) || 1;
   }
 
   /** From 0 to 1. */
