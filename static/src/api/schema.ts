@@ -5867,6 +5867,8 @@ export interface operations {
         category?: string;
         /** @description Only these. */
         name?: string[];
+        /** @description Only those with a published version. */
+        published?: boolean;
         /** @description The archived workflows, in place of the others. */
         archived?: boolean;
         /** @description By default the best match first, or by name. */
@@ -7491,6 +7493,8 @@ export interface operations {
         cursor?: string | null;
         toolset?: string | null;
         q?: string;
+        /** @description Only these. */
+        name?: string[] | null;
         schemas?: boolean;
         limit?: number;
       };
