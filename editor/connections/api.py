@@ -37,6 +37,7 @@ def list_tools(
     cursor: str | None = None,
     toolset: str | None = None,
     q: str = "",
+    name: Annotated[list[str] | None, Query(max_length=PAGE_SIZE, description="Only these.")] = None,
     schemas: bool = True,
     limit: Annotated[int, Query(ge=1, le=MOST_PER_PAGE, multiple_of=PAGE_SIZE)] = PAGE_SIZE,
 ) -> Page[ToolOut]:
@@ -44,9 +45,9 @@ def list_tools(
     tools = _tools(request)
     if toolset is not None and (toolset == STD or _toolset(request, toolset)):
         tools = [tool for tool in tools if tool.name.startswith(f"{toolset}/")]
-    by_name = {tool.name: tool for tool in tools}
+    by_name = {tool.name: tool for tool in tools if not name or tool.name in name}
     if q.strip():
-        names = [name for name in find(request.actor, q, ["tool"]).names if name in by_name]
+        names = [hit for hit in find(request.actor, q, ["tool"]).names if hit in by_name]
         page = _first(limit, partial(page_in_order, names), cursor)
     else:
         page = _first(limit, partial(paginate_list, list(by_name), key=str), cursor)

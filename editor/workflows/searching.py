@@ -3,11 +3,11 @@
 import unicodedata
 from collections import Counter
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from editor.accounts.actors import Actor
 from editor.workflows.lookups import live_workflows
-from editor.workflows.models import Workflow
+from editor.workflows.models import Version, Workflow
 from editor.workflows.shapes import CategoryOut, SearchIn
 from runtime.language.data import JsonObject
 
@@ -27,6 +27,8 @@ def matching(actor: Actor, search: SearchIn) -> QuerySet[Workflow]:
     rows = live_workflows(actor.workspace_id).filter(archived=search.archived)
     if search.category:
         rows = rows.filter(search_text__contains=f"\n{folded(search.category)}\n")
+    if search.published:
+        rows = rows.filter(Exists(Version.objects.filter(workflow=OuterRef("pk"), number__isnull=False)))
     return rows.filter(name__in=search.name) if search.name else rows
 
 

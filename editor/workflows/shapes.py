@@ -29,6 +29,7 @@ class SearchIn(In):
     kind: Kind | None = Field(None, description="By default both.")
     category: str = Field("", max_length=200)
     name: list[Slug] = Field([], max_length=50, description="Only these.")
+    published: bool = Field(False, description="Only those with a published version.")
     archived: bool = Field(False, description="The archived workflows, in place of the others.")
     sort: Literal["name", "updated"] | None = Field(None, description="By default the best match first, or by name.")
 

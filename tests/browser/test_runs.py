@@ -1,13 +1,14 @@
 """The list of runs, the run page and the dashboard."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from runtime.building import expr
 from tests.browser.inspecting import counting, panel, part, refund, row, rows, slider, sorting
-from tests.browser.pages import axe_findings, box, card, press, result, run_status, track
+from tests.browser.pages import axe_findings, box, card, press, result, run_status, sign_in, track
 from tests.browser.releasing import confirm, dialog, follow, listed, put_to_work, redraft
 from tests.support.cluster import Cluster
 from tests.support.driving import Caller, Ledger, flow_with_tools
@@ -178,6 +179,35 @@ def test_a_fork_takes_an_edited_output_and_inherits_what_came_before(server, pag
     assert (len(model.requests), ledger.notes) == (asked, ["paid"])
 
 
+def test_an_editor_is_offered_an_edited_output_only_outside_the_deployment(server, open_page, ledger):
+    run = server.start(refund(), ledger.input | {"to": "Ada"})
+    server.cluster.api("edith", "editor")
+    page = sign_in(open_page(server.cluster), "edith")
+    open_run(page, run)
+    card(page, "large").click()
+
+    press(page, "Fork here")
+
+    expect(dialog(page)).to_contain_text(f"Only those who manage {run['deployment']} can edit an output")
+    expect(page.get_by_role("radio", name="Gives an edited output")).to_have_count(0)
+    choose(page, "The current draft")
+    choose(page, "Gives an edited output")
+    expect(box(dialog(page), "Edited output")).to_be_visible()
+
+
+def test_the_axis_of_a_run_that_has_only_waited_repeats_no_label(server, page):
+    run = server.start(flow_with_tools().add("rest", "sleep", duration="1d"), wait=0)
+    server.api.get(f"/runs/{run['id']}", params={"wait": 30})
+    page.clock.set_fixed_time(datetime.now(UTC) + timedelta(hours=5))
+    page.goto(f"/runs/{run['id']}")
+
+    ticks = page.locator(".timeline-ticks > span")
+    expect(ticks.last).to_have_text("5.0 h")
+    labels = ticks.all_inner_texts()
+    assert labels[0] == "0 ms"
+    assert len(labels) == len(set(labels))
+
+
 def test_a_run_becomes_a_test_from_its_page(server, page, ledger):
     run = server.start(refund(), ledger.input | {"to": "Ada"})
     open_run(page, run)
@@ -225,6 +255,9 @@ def test_a_waiting_run_is_signalled_cancelled_and_deleted(server, page):
     expect(card(page, "rest")).to_have_attribute("data-status", "waiting")
     row(page, "hear").click()
     expect(part(page, "Output")).to_contain_text("A-1")
+    press(page, "Cancel run")
+    expect(dialog(page).get_by_role("button", name="Cancel")).to_have_text(["Cancel the run"])
+    confirm(page, "Let it go on")
     press(page, "Cancel run")
     confirm(page, "Cancel the run")
     expect(page.get_by_role("button", name="Retry")).to_be_visible()

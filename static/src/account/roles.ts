@@ -1,6 +1,4 @@
-import { useMe } from "../api/catalogue";
-
-const ROLES = ["viewer", "approver", "editor", "deployer", "admin"] as const;
+import { ROLES, useMe } from "../api/catalogue";
 
 export type Role = (typeof ROLES)[number];
 

@@ -12,8 +12,11 @@ export const usePages = <Item>(queryKey: QueryKey, fetchPage: FetchPage<Item>, r
   useInfiniteQuery({ ...paged(queryKey, fetchPage), refetchInterval });
 
 /** The same for a list that is searched: the old results stay until the new ones come. */
-export const useSearchedPages = <Item>(queryKey: QueryKey, fetchPage: FetchPage<Item>) =>
-  useInfiniteQuery({ ...paged(queryKey, fetchPage), placeholderData: keepPreviousData });
+export const useSearchedPages = <Item>(
+  queryKey: QueryKey,
+  fetchPage: FetchPage<Item>,
+  options: { enabled?: boolean; staleTime?: number } = {},
+) => useInfiniteQuery({ ...paged(queryKey, fetchPage), placeholderData: keepPreviousData, ...options });
 
 function paged<Item>(queryKey: QueryKey, fetchPage: FetchPage<Item>) {
   return infiniteQueryOptions({

@@ -2,7 +2,7 @@ import { Plus, Rocket } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { useHasRole } from "../account/roles";
-import { useWorkflowTitles } from "../api/catalogue";
+import { useWorkflowTitles } from "../api/callables";
 import { Page } from "../shell/Page";
 import { Ago } from "../ui/Ago";
 import { Button } from "../ui/Button";
@@ -15,7 +15,7 @@ import { StateBadge } from "./StateBadge";
 
 export default function DeploymentsPage() {
   const deployments = useDeployments();
-  const titleOf = useWorkflowTitles();
+  const titleOf = useWorkflowTitles(deployments.data?.map(({ workflow }) => workflow) ?? []);
   const [adding, setAdding] = useState(false);
   const mayDeploy = useHasRole()("deployer");
   const add = mayDeploy && (

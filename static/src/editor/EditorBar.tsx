@@ -1,7 +1,8 @@
 import { FileCode, FlaskConical, MessagesSquare, Play, SlidersHorizontal, Sparkles } from "lucide-react";
 import { toast } from "sonner";
 import { useLocation } from "wouter";
-import { useMayEdit, useSummaries } from "../api/catalogue";
+import { useSummaries } from "../api/callables";
+import { useMayEdit } from "../api/catalogue";
 import { chatKindOf } from "../chat/kind";
 import { nodesOf, titleOf } from "../document/model";
 import { WorkflowMenu } from "../home/WorkflowMenu";

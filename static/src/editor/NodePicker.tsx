@@ -1,10 +1,11 @@
 import { useMemo } from "react";
-import { useCallables, type Callables, type NodeTypes } from "../api/catalogue";
+import type { NodeTypes } from "../api/catalogue";
 import type { NodeType } from "../api/types";
 import type { Spot } from "../canvas/controls";
 import type { Diagram } from "../canvas/diagram";
 import { Glyph } from "../canvas/Glyph";
 import { asText } from "../document/model";
+import { useOffers, type Callables } from "../search/offers";
 import { withoutMarks } from "../ui/text";
 import { Chooser, type Entry } from "./graph/Chooser";
 import type { Desk } from "./graph/desk";
@@ -51,7 +52,7 @@ function offersOf(types: NodeTypes, { tools, workflows }: Callables, own: string
       }),
   );
   const children = workflows
-    .filter(({ name, latestVersion }) => latestVersion !== null && name !== own)
+    .filter(({ kind, name, latestVersion }) => kind === "workflow" && latestVersion !== null && name !== own)
     .map(({ name, title, description: about, outcomes }) => {
       const choice = { type: "child-workflow", label: title, idStem: name, workflow: name };
       const calledOutcomes = { [`workflow/${name}`]: outcomes };
@@ -68,13 +69,18 @@ function offersOf(types: NodeTypes, { tools, workflows }: Callables, own: string
 const firstSentence = (text: string) => withoutMarks(text.slice(0, 300)).split(/(?<=\.)\s/)[0];
 
 /** Everything that can be added at a spot. */
-export function useAdditions({ document, commands, select }: Desk, spot: Spot): Entry[] {
+export function useAdditions(
+  { document, commands, select }: Desk,
+  spot: Spot,
+  { tools, workflows }: Callables,
+): Entry[] {
   const { types } = useDraftCatalogue();
-  const callables = useCallables();
   const own = asText(document.name);
   return useMemo(() => {
     // Nothing follows an end.
-    const offers = commands ? offersOf(types, callables, own).filter(({ type }) => !(spot.to && type === "end")) : [];
+    const offers = commands
+      ? offersOf(types, { tools, workflows }, own).filter(({ type }) => !(spot.to && type === "end"))
+      : [];
     return offers.map((offer) => ({
       ...offer,
       key: `add ${offer.type} ${offer.tool ?? offer.workflow ?? ""}`,
@@ -85,17 +91,19 @@ export function useAdditions({ document, commands, select }: Desk, spot: Spot): 
       subject: offer.tool ?? offer.workflow,
       choose: () => commands && select([commands.add(offer, spot)]),
     }));
-  }, [types, callables, own, commands, select, spot]);
+  }, [types, tools, workflows, own, commands, select, spot]);
 }
 
 export function NodePicker({ desk, spot, onClose }: { desk: Desk; spot: Spot; onClose: () => void }) {
-  const entries = useAdditions(desk, spot);
+  const offers = useOffers({ tools: true, workflows: { kind: "workflow", published: true } });
+  const entries = useAdditions(desk, spot, offers);
   return (
     <Chooser
       title={`Add a node ${whereIs(desk.diagram, spot)}`.trim()}
       placeholder="Search nodes and tools"
       otherwise="Nothing matches. Admins add tools under Admin, as toolsets."
       entries={() => entries}
+      server={offers}
       onClose={onClose}
     />
   );

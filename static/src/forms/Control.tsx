@@ -61,7 +61,15 @@ export function Control(props: ControlProps) {
   const [wasYaml, setWasYaml] = useState(false);
   if (fitting === "yaml" && !wasYaml) setWasYaml(true);
   const Chosen = CONTROLS[wasYaml ? "yaml" : fitting];
-  return <Chosen {...props} />;
+  const finder = props.schema["x-finder"];
+  if (!("x-finder" in props.schema)) return <Chosen {...props} />;
+  // The row is there before the finder, so the control keeps its focus. A user's schema may put anything at this key.
+  return (
+    <div className="findable">
+      <Chosen {...props} />
+      {typeof finder === "function" && finder(props.onChange)}
+    </div>
+  );
 }
 
 function NameControl({ id, label, schema, value, onChange }: ControlProps) {

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { asList, asMap, isMap, type JsonMap } from "../document/model";
 
 /** The part of JSON Schema that forms understand, with references resolved and "or null" dropped. */
@@ -21,6 +22,8 @@ export interface Schema {
   "x-mode"?: Mode;
   /** Offered, but not enforced. */
   "x-choices"?: string[];
+  /** A control that finds a value beyond those on offer. */
+  "x-finder"?: (onPick: (value: string) => void) => ReactNode;
   /** What a list means when it is left out, where that is not the same as empty. */
   "x-unset"?: string;
   /** Words for the values of an enum. */

@@ -1,6 +1,7 @@
 import { Archive, BookOpen, Plus, SearchX, Workflow } from "lucide-react";
 import { useState } from "react";
-import { useMayEdit, useMe, useToolListing } from "../api/catalogue";
+import { useToolListing } from "../api/callables";
+import { useMayEdit, useMe } from "../api/catalogue";
 import { body, client } from "../api/client";
 import { useSearchedPages } from "../api/pages";
 import { useHits } from "../search/hits";

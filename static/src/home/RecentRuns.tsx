@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import { useSummaries } from "../api/catalogue";
+import { useSummaries } from "../api/callables";
 import { body, client } from "../api/client";
 import { RunStatusBadge } from "../runs/RunStatusBadge";
 import { Ago } from "../ui/Ago";

@@ -1,7 +1,7 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { X } from "lucide-react";
 import { useCallback, useMemo, type ReactNode } from "react";
-import { useCatalogue } from "../api/catalogue";
+import { useCatalogue } from "../api/callables";
 import { Canvas } from "../canvas/Canvas";
 import { drawDiagram } from "../canvas/diagram";
 import type { JsonMap } from "../document/model";
@@ -21,7 +21,7 @@ interface Props {
 }
 
 function useDiagram(document: JsonMap) {
-  const catalogue = useCatalogue();
+  const catalogue = useCatalogue(document);
   return useMemo(() => drawDiagram(document, catalogue), [document, catalogue]);
 }
 

@@ -1,7 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { useId } from "react";
-import { useCallables } from "../api/catalogue";
-import { body, client } from "../api/client";
+import { useTool } from "../api/callables";
 import type { NodeType } from "../api/types";
 import { asList, asMap, toolOf, type DocumentNode, type JsonMap } from "../document/model";
 import { Field } from "../forms/Field";
@@ -11,6 +9,7 @@ import { NameInput } from "../forms/NameInput";
 import type { Schema } from "../forms/schema";
 import { formOf } from "../forms/values";
 import { Fold } from "../ui/Fold";
+import { useCallChoices } from "./callChoices";
 import { nodeForm, offersCalls, type Offers } from "./nodeForm";
 
 interface Props {
@@ -19,18 +18,19 @@ interface Props {
   type: NodeType | undefined;
   offers?: Offers;
   /** Without this the form is read-only. */
-  onChange?: (key: string, value: unknown) => void;
+  onChange?: (key: string, value: unknown, wasOffered: (tool: string) => boolean) => void;
   onRename?: (id: string) => void;
 }
 
 export function NodeSettings({ document, node, type, offers = {}, onChange, onRename }: Props) {
-  const callables = useCallables(offersCalls(node));
+  const calls = useCallChoices(document, onChange !== undefined && offersCalls(node));
   const idField = useId();
-  const tool = useTool(callables.tools.find(({ name }) => name === toolOf(document, node))?.name);
+  const tool = useTool(offersCalls(node) ? toolOf(document, node) : "");
   if (!type) return null;
   const { main, advanced } = nodeForm(document, node, type, {
-    ...callables,
+    ...calls,
     ...offers,
+    tool,
     calledSchema: tool?.inputSchema ?? offers.calledSchema,
   });
   const required = asList(asMap(type.schema).required);
@@ -42,7 +42,7 @@ export function NodeSettings({ document, node, type, offers = {}, onChange, onRe
       path: [name],
       value: node[name],
       required: required.includes(name),
-      onChange: (value: unknown) => onChange?.(name, value),
+      onChange: (value: unknown) => onChange?.(name, value, calls.wasOffered),
     };
     // The parts of a structured input are the node's main fields, unless one expression computes them all.
     const isSpread =
@@ -83,15 +83,6 @@ export function NodeSettings({ document, node, type, offers = {}, onChange, onRe
     </>
   );
 }
-
-/** One tool with its schemas, which for all tools together can be megabytes. */
-const useTool = (name: string | undefined) =>
-  useQuery({
-    queryKey: ["tools", name],
-    queryFn: () => body(client.GET("/api/v1/tools/{name}", { params: { path: { name: name ?? "" } } })),
-    enabled: name !== undefined,
-    staleTime: 30_000,
-  }).data;
 
 function WithCode({ text }: { text: string }) {
   return <p>{text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</p>;

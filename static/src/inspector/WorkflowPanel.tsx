@@ -1,14 +1,14 @@
 import { SlidersHorizontal } from "lucide-react";
-import { useCallables, useMayEdit } from "../api/catalogue";
+import { useMayEdit } from "../api/catalogue";
 import { asText } from "../document/model";
 import { useDraft, useSession } from "../editor/session";
 import { Field } from "../forms/Field";
 import { MapFields } from "../forms/MapFields";
 import type { Schema } from "../forms/schema";
 import { Fold } from "../ui/Fold";
+import { useCallChoices } from "./callChoices";
 import { setWorkflowField } from "./edits";
 import { Marked, Strays } from "./Marked";
-import { toolNames } from "./nodeForm";
 import { Panel } from "./Panel";
 import { GENERAL, sectionsWith } from "./workflowForm";
 
@@ -16,7 +16,7 @@ export function WorkflowPanel() {
   const { editor, show } = useSession();
   const document = useDraft((draft) => draft.document);
   const problems = useDraft(({ saved }) => saved.problems).filter(({ node }) => node === null);
-  const sections = sectionsWith(toolNames(document, useCallables()));
+  const sections = sectionsWith(useCallChoices(document).tools);
   const mayEdit = useMayEdit();
 
   const form = (fields: Record<string, Schema>) => (

@@ -5,6 +5,7 @@ import { permitTool, setField } from "../document/edits";
 import {
   asList,
   asMap,
+  asText,
   connectionsOf,
   findNode,
   graphHolding,
@@ -26,10 +27,18 @@ export function setWorkflowField(editor: DraftEditor, key: string, value: unknow
   editor.edit((document) => setField(document, key, value), typingKey(editor.state.document[key], value, key));
 }
 
-/** Choosing one of the `offered` tools in a form permits it, as adding it from the picker does. */
-export function setNodeField(editor: DraftEditor, node: DocumentNode, key: string, value: unknown, offered: string[]) {
+/** Choosing a tool that a form offered permits it, as adding it from the picker does. */
+export function setNodeField(
+  editor: DraftEditor,
+  node: DocumentNode,
+  key: string,
+  value: unknown,
+  wasOffered: (tool: string) => boolean,
+) {
   const named = (field: unknown) => (key === "input" ? [asMap(field).tool] : key === "tools" ? asList(field) : []);
-  const chosen = offered.filter((tool) => named(value).includes(tool) && !named(node[key]).includes(tool));
+  const chosen = named(value)
+    .map(asText)
+    .filter((tool) => wasOffered(tool) && !named(node[key]).includes(tool));
   editor.edit(
     (document) => {
       for (const tool of chosen) permitTool(document, tool);

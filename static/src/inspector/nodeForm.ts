@@ -1,20 +1,11 @@
 // A node's form is its type's JSON Schema, with the names that this workflow and this server have to offer.
 
-import type { Callables } from "../api/catalogue";
-import type { NodeType } from "../api/types";
-import {
-  asList,
-  asMap,
-  asText,
-  nodesOf,
-  permittedTools,
-  toolOf,
-  type DocumentNode,
-  type JsonMap,
-} from "../document/model";
+import type { NodeType, Tool } from "../api/types";
+import { asList, asMap, asText, nodesOf, permittedTools, type DocumentNode, type JsonMap } from "../document/model";
 import { mapValues, readSchema, type Schema } from "../forms/schema";
 import { formOf } from "../forms/values";
 import { sentence } from "../ui/text";
+import type { CallChoices } from "./callChoices";
 import { HINTS, type Hints } from "./wording";
 
 export interface Offers {
@@ -23,6 +14,8 @@ export interface Offers {
   /** The input schema of the tool or workflow that the node calls. */
   calledSchema?: JsonMap | null;
 }
+
+type Known = Offers & CallChoices & { tool: Tool | undefined };
 
 const NOT_FIELDS = ["id", "type", "label", "body"];
 const SELDOM_SET = [
@@ -45,7 +38,7 @@ export interface NodeForm {
   advanced: [string, Schema][];
 }
 
-export function nodeForm(document: JsonMap, node: DocumentNode, type: NodeType, known: Callables & Offers): NodeForm {
+export function nodeForm(document: JsonMap, node: DocumentNode, type: NodeType, known: Known): NodeForm {
   const offered = choices(document, node, known);
   const hinted = (schema: Schema, name: string): Schema => ({
     ...schema,
@@ -66,24 +59,23 @@ export function nodeForm(document: JsonMap, node: DocumentNode, type: NodeType, 
   return { main: fields.filter(([name]) => !isAdvanced(name)), advanced: fields.filter(([name]) => isAdvanced(name)) };
 }
 
-function choices(document: JsonMap, node: DocumentNode, known: Callables & Offers): Hints {
-  const { tools, workflows, calledSchema } = known;
+function choices(document: JsonMap, node: DocumentNode, known: Known): Hints {
+  const { tools, workflows, tool, calledSchema } = known;
   const permitted = permittedTools(document);
-  const others = toolNames(document, known).filter((name) => !permitted.some(({ tool }) => tool === name));
+  const others = tools.names.filter((name) => !permitted.some(({ tool }) => tool === name));
   const names = [...permitted.map(({ id, tool }) => id ?? tool), ...others];
-  const tool = tools.find(({ name }) => name === toolOf(document, node));
   const isLast = node.type === "end" && nodesOf(document).includes(node);
   return {
-    tool: { enum: names, description: tool?.description },
+    tool: { enum: names, "x-finder": tools.finder, description: tool?.description },
     tools: {
-      items: { type: "string", enum: names, "x-value": false },
+      items: { type: "string", enum: names, "x-finder": tools.finder, "x-value": false },
       "x-unset": "All permitted",
       description: undefined,
     },
     arguments: fieldsOf(calledSchema),
     input: fieldsOf(node.type === "child-workflow" ? calledSchema : isLast ? document.outputSchema : undefined),
     outcome: { "x-choices": asList(document.outcomes).map(asText), examples: [asList(document.outcomes)[0] ?? "ok"] },
-    workflow: { enum: workflows.map(({ name }) => name) },
+    workflow: { enum: workflows.names, "x-finder": workflows.finder },
     role: { "x-choices": known.modelRoles ?? [] },
     auth: { "x-choices": known.credentials ?? [] },
     source: { "x-choices": formOf(node.input) ? [] : Object.keys(asMap(node.input)) },
@@ -94,11 +86,6 @@ function choices(document: JsonMap, node: DocumentNode, known: Callables & Offer
 /** Whether a node's form offers tools or workflows. */
 export const offersCalls = ({ type }: DocumentNode) =>
   ["agent-request", "approval", "child-workflow", "tool-call"].includes(type);
-
-export const toolNames = (document: JsonMap, { tools, workflows }: Callables) => [
-  ...tools.map(({ name }) => name),
-  ...workflows.filter(({ name }) => name !== document.name).map(({ name }) => `workflow/${name}`),
-];
 
 /** A schema's structure, for a field that has its own label. */
 function fieldsOf(source: unknown): Schema | undefined {

@@ -1,6 +1,7 @@
 // The sections of a workflow's own settings.
 
 import type { Schema } from "../forms/schema";
+import type { Choices } from "./callChoices";
 
 interface Section {
   name: string;
@@ -20,7 +21,7 @@ const builder = (title: string, description: string, editor = "schema"): Schema 
   "x-editor": editor,
 });
 
-const permissions = (tools: string[]): Record<string, Schema> => ({
+const permissions = ({ names, finder }: Choices): Record<string, Schema> => ({
   tools: {
     type: "array",
     description: "Nodes and models can call these tools and no others.",
@@ -28,7 +29,7 @@ const permissions = (tools: string[]): Record<string, Schema> => ({
       type: "object",
       required: ["tool"],
       properties: {
-        tool: { type: "string", "x-choices": tools, examples: ["toolset/tool"] },
+        tool: { type: "string", "x-choices": names, "x-finder": finder, examples: ["toolset/tool"] },
         id: { title: "Short name", type: "string" },
         consent: {
           enum: ["inherit", "ask"],
@@ -48,7 +49,12 @@ const permissions = (tools: string[]): Record<string, Schema> => ({
       type: "object",
       required: ["grant"],
       properties: {
-        grant: { type: "string", "x-choices": tools.map((tool) => `tool:${tool}`), examples: ["tool:shop/refund"] },
+        grant: {
+          type: "string",
+          "x-choices": names.map((tool) => `tool:${tool}`),
+          "x-finder": finder && ((onPick) => finder((tool) => onPick(`tool:${tool}`))),
+          examples: ["tool:shop/refund"],
+        },
         source: {
           title: "Held by",
           enum: ["invoker", "creator"],
@@ -77,7 +83,7 @@ export const GENERAL: Record<string, Schema> = {
   inputSchema: builder("Input schema", "What a run is given. The Run form is made from it."),
 };
 
-export const sectionsWith = (tools: string[]): Section[] => [
+export const sectionsWith = (tools: Choices): Section[] => [
   {
     name: "Outcomes and output",
     fields: {

@@ -1,7 +1,7 @@
 import { SearchX, Workflow } from "lucide-react";
+import { useTools } from "../api/callables";
 import { useMayEdit } from "../api/catalogue";
 import { body, client } from "../api/client";
-import { useSearchedPages } from "../api/pages";
 import type { Tool } from "../api/types";
 import { complain, useCreation } from "../home/actions";
 import { Button } from "../ui/Button";
@@ -11,13 +11,8 @@ import { withoutMarks } from "../ui/text";
 
 const FEW = 5;
 
-const useFoundTools = (q: string) =>
-  useSearchedPages(["tools", "found", q], (cursor) =>
-    body(client.GET("/api/v1/tools", { params: { query: { q, cursor, schemas: false } } })),
-  );
-
 export function ToolList({ search }: { search: string }) {
-  const tools = useFoundTools(search);
+  const tools = useTools(search);
   if (!tools.data) return <Unloaded queries={[tools]} rows={3} />;
   if (tools.data.length === 0) {
     return (
@@ -38,7 +33,7 @@ export function ToolList({ search }: { search: string }) {
 
 /** Below the workflows that the same search found. */
 export function BestTools({ search, onShowAll }: { search: string; onShowAll: () => void }) {
-  const tools = useFoundTools(search).data ?? [];
+  const tools = useTools(search).data ?? [];
   if (tools.length === 0) return null;
   return (
     <section className="found-tools stack" aria-label="Matching tools">

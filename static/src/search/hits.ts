@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { body, client } from "../api/client";
 
-const LONGEST_QUERY = 200;
+export const LONGEST_QUERY = 200;
 const MOST_HITS = 100;
 const PREPARING_MS = 3000;
 

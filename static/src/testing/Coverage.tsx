@@ -1,6 +1,6 @@
 import { ReactFlowProvider, ViewportPortal } from "@xyflow/react";
 import { useMemo } from "react";
-import { useCatalogue } from "../api/catalogue";
+import { useCatalogue } from "../api/callables";
 import { Canvas } from "../canvas/Canvas";
 import { drawDiagram, type Diagram } from "../canvas/diagram";
 import type { JsonMap } from "../document/model";
@@ -19,7 +19,7 @@ const ignore = () => undefined;
 
 /** The draft, lit where the cases went. */
 export function Coverage({ document, results, chosen }: Props) {
-  const diagram = drawDiagram(document, useCatalogue());
+  const diagram = drawDiagram(document, useCatalogue(document));
   const marks = useMemo(
     () => pathOf(diagram, chosen === undefined ? (results?.results ?? []) : chosen ? [chosen] : []),
     [diagram, results, chosen],

@@ -1,7 +1,8 @@
 import { ArrowRight, Pencil, Tag } from "lucide-react";
 import { lazy, useState } from "react";
 import { Link, useSearchParams } from "wouter";
-import { useNodeTypes, useSummaries } from "../api/catalogue";
+import { useSummaries } from "../api/callables";
+import { useNodeTypes } from "../api/catalogue";
 import { usePages } from "../api/pages";
 import { isPlaybook } from "../document/model";
 import { TopBar } from "../shell/TopBar";

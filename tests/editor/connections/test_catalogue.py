@@ -33,6 +33,15 @@ def test_two_thousand_tools_are_read_with_one_query_and_can_be_searched(big, api
     assert [tool["name"] for tool in api.get("/tools?q=NUMBER+1234").json()["items"]] == ["big/tool1234"]
 
 
+def test_tools_are_listed_by_name_and_unknown_names_are_passed_over(big, api):
+    big(listed(100))
+
+    found = api.get("/tools?name=big/tool99&name=big/tool7&name=nowhere").json()["items"]
+
+    assert [tool["name"] for tool in found] == ["big/tool7", "big/tool99"]
+    assert api.get("/tools?" + "name=a&" * 51).status_code == 422
+
+
 def test_only_a_changed_list_is_written_and_a_changed_schema_has_a_new_hash(big, api, workspace):
     def state():
         workspace.refresh_from_db()

@@ -38,6 +38,12 @@ def test_a_search_ignores_case_and_accents_and_takes_categories_whole(api, libra
     assert found(api, query) == names
 
 
+def test_the_published_workflows_can_be_listed_alone(api, library):
+    publish(api, document("post", title="Send mail"))
+
+    assert found(api, "published=true") == found(api, "published=true&q=mail") == ["post"]
+
+
 def test_categories_are_counted_and_follow_edits(api, library, outsider):
     edit(api, "digest", put("/categories", ["Mail", "Daily"]))
 

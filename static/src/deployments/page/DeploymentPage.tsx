@@ -1,6 +1,6 @@
 import { lazy, Suspense } from "react";
 import { Link, useSearchParams } from "wouter";
-import { useSummaries } from "../../api/catalogue";
+import { useSummaries } from "../../api/callables";
 import { ApiError } from "../../api/client";
 import { Page } from "../../shell/Page";
 import { Notice } from "../../ui/Notice";

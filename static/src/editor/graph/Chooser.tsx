@@ -1,7 +1,7 @@
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
 import { useState, type ReactNode, type UIEvent } from "react";
-import { useHits } from "../../search/hits";
+import type { Searching } from "../../search/offers";
 import { Dialog } from "../../ui/Dialog";
 import { useTyping } from "../../ui/useTyping";
 import "./chooser.css";
@@ -31,26 +31,28 @@ interface Props {
   /** Shown when nothing matches. */
   otherwise: string;
   entries: (search: string) => Entry[];
+  /** For entries that have a subject. */
+  server?: Searching;
   onClose: () => void;
 }
 
 /** A dialog in which one of a long list is found by typing. Only as much is drawn as has been scrolled to. */
-export function Chooser({ title, placeholder, otherwise, entries, onClose }: Props) {
-  const [settled, settle] = useState("");
-  const [search, setSearch] = useTyping(settled, settle, QUIET_MS);
+export function Chooser({ title, placeholder, otherwise, entries, server, onClose }: Props) {
+  const [ownWords, setOwnWords] = useState("");
+  const [search, setSearch] = useTyping(server?.words ?? ownWords, server?.ask ?? setOwnWords, QUIET_MS);
   const [most, setMost] = useState(PAGE);
   const offered = entries(search);
-  const asksServer = offered.some(({ subject }) => subject);
-  const { data, isLoading } = useHits(asksServer ? settled : "");
-  const isWaiting = asksServer && (search !== settled || isLoading);
+  const isWaiting = server !== undefined && (search !== server.words || !server.hits);
   const bySubject = Map.groupBy(offered, ({ subject }) => subject);
-  const hits = isWaiting ? [] : (data?.items ?? []).flatMap(({ name }) => bySubject.get(name) ?? []);
+  const hits = isWaiting || !search.trim() ? [] : (server?.hits ?? []).flatMap((name) => bySubject.get(name) ?? []);
   // What matches by name shows at once, and stays where it is when the server's hits follow.
   const found = [...new Set([...matching(offered, search), ...hits])];
 
   function showMore({ currentTarget: list }: UIEvent) {
     const isNearEnd = list.scrollHeight - list.scrollTop < 2 * list.clientHeight;
-    if (isNearEnd && most < found.length) setMost(most + PAGE);
+    if (!isNearEnd) return;
+    if (most <= found.length) setMost(most + PAGE);
+    if (most + PAGE > found.length) server?.loadMore();
   }
 
   function type(text: string) {

@@ -1,6 +1,6 @@
 import { Workflow } from "lucide-react";
 import { useState } from "react";
-import { useWorkflows } from "../../api/catalogue";
+import { useOffers } from "../../search/offers";
 import { useAdditions } from "../NodePicker";
 import type { Action } from "./action";
 import { Chooser, type Entry } from "./Chooser";
@@ -14,12 +14,13 @@ import { workflowLink } from "./Trail";
 export function Palette({ desk, actions, onClose }: { desk: Desk; actions: Action[]; onClose: () => void }) {
   const [spot] = useState(() => spotFor(desk));
   const places = usePlaces(desk);
-  const additions = useAdditions(desk, spot);
+  const offers = useOffers({ tools: true, workflows: {} });
+  const additions = useAdditions(desk, spot, offers);
   const commands = actions.flatMap(({ group, title, icon: Icon, keys, run }): Entry[] => {
     if (!run || keys?.includes("Mod+K")) return [];
     return [{ key: title, group, title, icon: <Icon />, aside: <Keys shortcut={keys?.[0]} />, choose: run }];
   });
-  const workflows = (useWorkflows().data ?? [])
+  const workflows = offers.workflows
     .filter(({ name }) => name !== desk.document.name)
     .map(({ name, title }) => ({
       key: `open ${name}`,
@@ -42,6 +43,7 @@ export function Palette({ desk, actions, onClose }: { desk: Desk; actions: Actio
       placeholder="Search commands, nodes and workflows"
       otherwise="Nothing matches."
       entries={(search) => (search ? everything(search) : commands)}
+      server={offers}
       onClose={onClose}
     />
   );

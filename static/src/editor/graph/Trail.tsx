@@ -3,7 +3,7 @@
 import { ChevronRight, CornerLeftUp } from "lucide-react";
 import { Fragment, useCallback } from "react";
 import { Link, useSearchParams } from "wouter";
-import { useSummaries } from "../../api/catalogue";
+import { useSummaries } from "../../api/callables";
 import { titleOf } from "../../document/model";
 import { useDraft } from "../session";
 

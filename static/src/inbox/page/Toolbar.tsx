@@ -1,7 +1,7 @@
 import { Download, FileBraces, FileSpreadsheet, Keyboard, ListFilter, Search } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { useWorkflows } from "../../api/catalogue";
 import { mapValues } from "../../forms/schema";
+import { useWorkflowChoices } from "../../search/workflowChoices";
 import { Button, IconButton } from "../../ui/Button";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Segments } from "../../ui/Segments";
@@ -101,30 +101,32 @@ function SearchField() {
 
 function Choices() {
   const { filters, change } = useAddress();
-  const workflows = Object.fromEntries(useWorkflows().data?.map(({ name, title }) => [name, title || name]) ?? []);
+  const { choices, finder } = useWorkflowChoices(filters.workflow, (workflow) => change({ workflow, request: "" }));
   const usual = filters.view === "done" ? "newest" : "oldest";
   const lists = [
     ["kind", "Kind", { "": "Any kind", ...mapValues(KINDS, ({ name }) => name) }],
-    ["workflow", "Workflow", { "": "Any workflow", ...workflows }],
+    ["workflow", "Workflow", { "": "Any workflow", ...Object.fromEntries(choices) }],
     ["due", "Deadline", { "": "Any deadline", ...DEADLINES }],
     ["order", "Order", ORDERS],
   ] as const;
   return (
     <div className="inbox-filters">
       {lists.map(([name, label, options]) => (
-        <select
-          key={name}
-          className="input"
-          aria-label={label}
-          value={filters[name] ?? (name === "order" ? usual : "")}
-          onChange={({ target }) => change({ [name]: target.value, request: "" })}
-        >
-          {Object.entries<string>(options).map(([value, text]) => (
-            <option key={value} value={value}>
-              {text}
-            </option>
-          ))}
-        </select>
+        <div key={name} className="findable">
+          <select
+            className="input"
+            aria-label={label}
+            value={filters[name] ?? (name === "order" ? usual : "")}
+            onChange={({ target }) => change({ [name]: target.value, request: "" })}
+          >
+            {Object.entries<string>(options).map(([value, text]) => (
+              <option key={value} value={value}>
+                {text}
+              </option>
+            ))}
+          </select>
+          {name === "workflow" && finder}
+        </div>
       ))}
     </div>
   );

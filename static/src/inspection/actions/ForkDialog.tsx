@@ -1,9 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "wouter";
-import { useCatalogue } from "../../api/catalogue";
+import { useCatalogue } from "../../api/callables";
 import { body, client } from "../../api/client";
 import type { Run } from "../../api/types";
+import { useDeployment } from "../../deployments/queries";
 import { routesOf } from "../../document/routes";
 import { Yaml } from "../../forms/lazy";
 import type { Step } from "../../runs/steps";
@@ -22,13 +23,19 @@ interface Props {
 }
 
 export function ForkDialog({ run, step, onClose }: Props) {
-  const [family, catalogue, [, navigate]] = [useFamily(), useCatalogue(), useLocation()];
-  const [how, setHow] = useState<"again" | "edit">("again");
+  const [family, [, navigate]] = [useFamily(), useLocation()];
+  const document = family.documentOf(step?.scope);
+  const catalogue = useCatalogue(document);
+  const [wished, setHow] = useState<"again" | "edit">("again");
   const [on, setOn] = useState<"same" | "draft">("same");
+  const deployment = useDeployment(run.deployment ?? undefined).data;
+  // An edit can get round a deployment's conditions and approvals, so it is for those who manage it.
+  const mayEditOutput = on === "draft" || !run.deployment || deployment?.canManage;
+  const how = mayEditOutput ? wished : "again";
   const [output, setOutput] = useState(step?.output);
   const [route, setRoute] = useState("");
   const node = step && !step.isCall ? family.nodeOf(step) : undefined;
-  const routes = node ? routesOf(family.documentOf(step?.scope), node, catalogue).main : [];
+  const routes = node ? routesOf(document, node, catalogue).main : [];
   const outputIsRoute = node?.type === "condition" || node?.type === "switch";
   const fork = useMutation({
     mutationFn() {
@@ -49,12 +56,17 @@ export function ForkDialog({ run, step, onClose }: Props) {
       {routes.length > 0 && (
         <div className="field fork-choice">
           <span className="field-label">This step</span>
-          <Segments
+          <Segments<typeof how>
             label="This step"
-            choices={{ again: "Runs again", edit: "Gives an edited output" }}
+            choices={{ again: "Runs again", ...(mayEditOutput && { edit: "Gives an edited output" }) }}
             value={how}
             onChange={setHow}
           />
+          {deployment && !mayEditOutput && (
+            <p className="field-hint">
+              Only those who manage {deployment.name} can edit an output in it. On the current draft, you can too.
+            </p>
+          )}
         </div>
       )}
       {how === "edit" && <Yaml label="Edited output" schema={{}} value={output} onChange={setOutput} />}

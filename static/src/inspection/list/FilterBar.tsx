@@ -1,7 +1,7 @@
 import { Search, X } from "lucide-react";
-import { useWorkflows } from "../../api/catalogue";
 import { useDeployments } from "../../deployments/queries";
 import { RUN_STATES } from "../../runs/status";
+import { useWorkflowChoices } from "../../search/workflowChoices";
 import { Button } from "../../ui/Button";
 import { Segments } from "../../ui/Segments";
 import { PERIODS, UNFILTERED, useFilters, type Filters } from "./filters";
@@ -22,9 +22,9 @@ const TIMES: Choice[] = [
 /** `seen` are the outcomes in the list, which a draft may no longer declare. */
 export function FilterBar({ seen }: { seen: string[] }) {
   const [filters, filter] = useFilters();
-  const workflows = useWorkflows().data ?? [];
   const deployments = useDeployments().data ?? [];
   const within = filters.workflow || deployments.find(({ name }) => name === filters.deployment)?.workflow;
+  const { workflows, choices, finder } = useWorkflowChoices(within, (workflow) => filter({ workflow }));
   const declared = workflows.flatMap(({ name, outcomes }) => (!within || name === within ? outcomes : []));
   const choice = (key: keyof Filters) => ({ value: filters[key], onChange: (to: string) => filter({ [key]: to }) });
   return (
@@ -40,11 +40,8 @@ export function FilterBar({ seen }: { seen: string[] }) {
       </div>
       <div className="run-filters row">
         <Choose of="deployment" choices={deployments.map(({ name }) => [name, name])} {...choice("deployment")} />
-        <Choose
-          of="workflow"
-          choices={workflows.map(({ name, title }) => [name, title || name])}
-          {...choice("workflow")}
-        />
+        <Choose of="workflow" choices={choices} {...choice("workflow")} />
+        {finder}
         <Choose
           of="outcome"
           choices={[...declared, ...seen].sort().map((name) => [name, name])}

@@ -2,7 +2,7 @@ import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Activity, GitBranch, SearchX } from "lucide-react";
 import { memo } from "react";
 import { Link } from "wouter";
-import { useWorkflowTitles } from "../../api/catalogue";
+import { useWorkflowTitles } from "../../api/callables";
 import { body, client } from "../../api/client";
 import type { RunSummary } from "../../api/types";
 import { dotted, spending } from "../../runs/figures";
@@ -35,9 +35,9 @@ const useRuns = (filters: Filters) =>
 
 export default function RunsPage() {
   const [filters] = useFilters();
-  const titleOf = useWorkflowTitles();
   const query = useRuns(filters);
   const runs = query.data?.pages.flatMap(({ items }) => items);
+  const titleOf = useWorkflowTitles(runs?.map(({ workflow }) => workflow) ?? []);
   return (
     <Page title="Runs" lead="Every run keeps its steps, with what went in and what came out.">
       <FilterBar seen={runs?.flatMap(({ outcome }) => outcome ?? []) ?? []} />

@@ -1,6 +1,6 @@
 import { GitBranch, History } from "lucide-react";
 import { useState } from "react";
-import { useCatalogue, useMayEdit } from "../../api/catalogue";
+import { useMayEdit, useNodeTypes } from "../../api/catalogue";
 import type { Run } from "../../api/types";
 import { RequestCard } from "../../inbox/RequestCard";
 import { useRunRequests } from "../../inbox/RunRequests";
@@ -39,7 +39,7 @@ type Tab = "conversation" | "details" | "state" | "settings";
 export function StepPanel({ run, step, onPick, onRewind }: Props) {
   const [whole, family, mayEdit] = [useJournal(), useFamily(), useMayEdit()];
   const node = family.nodeOf(step);
-  const type = useCatalogue().types.get(step.isCall ? "tool-call" : node.type);
+  const type = useNodeTypes().data?.get(step.isCall ? "tool-call" : node.type);
   const [chosen, setTab] = useState<Tab>("conversation");
   const [isForking, setForking] = useState(false);
   const calls = modelCallsOf(step);

@@ -1,6 +1,5 @@
 import { ArrowRightFromLine, Maximize2, Minimize2, Pin, Trash2 } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
-import { useCallables } from "../../api/catalogue";
 import type { Run } from "../../api/types";
 import { asMap, graphHolding, type DocumentNode } from "../../document/model";
 import { useCommands } from "../../editor/commands";
@@ -10,7 +9,6 @@ import { IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { setNodeField } from "../edits";
 import { Marked, Strays } from "../Marked";
-import { offersCalls, toolNames } from "../nodeForm";
 import { headingOf, NodeSteps, Tabs, useTab } from "../NodePanel";
 import { NodeSettings } from "../NodeSettings";
 import { Panel, PanelHeader } from "../Panel";
@@ -33,7 +31,6 @@ export function NodeEditor({ node, run, isFull, onRename }: Props) {
   const document = useDraft((draft) => draft.document);
   const saved = useDraft((draft) => draft.saved);
   const commands = useCommands();
-  const callables = useCallables(offersCalls(node));
   const [tab, setTab] = useTab(node);
   const [ownRun, setOwnRun] = useState<string>();
   const [visit, setVisit] = useState<{ run: string | undefined; step: number }>();
@@ -49,8 +46,7 @@ export function NodeEditor({ node, run, isFull, onRename }: Props) {
     if (!isFull) setTab("steps");
   }
 
-  const onChange = (key: string, value: unknown) =>
-    setNodeField(editor, node, key, value, toolNames(document, callables));
+  const onChange = setNodeField.bind(null, editor, node);
   const settings = (
     <NodeSettings {...{ document, node, type, onRename }} offers={facts.offers} onChange={commands && onChange} />
   );

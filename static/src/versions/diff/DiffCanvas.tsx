@@ -1,7 +1,7 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { GitCompareArrows } from "lucide-react";
 import { useMemo, useState } from "react";
-import { useCatalogue } from "../../api/catalogue";
+import { useCatalogue } from "../../api/callables";
 import { Canvas } from "../../canvas/Canvas";
 import { findNode, labelOf } from "../../document/model";
 import { Panel } from "../../inspector/Panel";
@@ -21,7 +21,7 @@ interface Props {
 }
 
 export function DiffCanvas({ comparison, pair }: Props) {
-  const catalogue = useCatalogue();
+  const catalogue = useCatalogue(comparison.before, comparison.after);
   const { diagram, entries, changes } = useMemo(() => drawOverlay(comparison, catalogue), [comparison, catalogue]);
   const marks = useMemo(() => (changes.size > 0 ? { changes } : {}), [changes]);
   const [selection, select] = useState<string[]>([]);
