@@ -89,9 +89,9 @@ def create(call: Call, given: CreateIn) -> JsonObject:
 
 @playbook.action("update")
 def update(call: Call, given: UpdateIn) -> JsonObject:
-    """Replaces the draft's steps or description."""
+    """Replaces the draft's steps or description. Read those and its `revision` with `get` and version "draft"."""
     walks.find_playbook(call.actor, given.name)
-    changes = present({"description": given.description, "steps": given.steps})
+    changes = given.model_dump(include={"description", "steps"}, exclude_unset=True)
     patch = [{"op": "add", "path": f"/{field}", "value": value} for field, value in changes.items()]
     row = services.patch_draft(call.actor, given.name, given.revision, patch)
     return show_draft(call, row, draft_problems(row.workspace_id, row.document))

@@ -97,7 +97,7 @@ def test_an_open_canvas_shows_an_agents_edits_and_its_walk(page, cluster):
 
     expect(track(page, "works", "false", "try")).to_have_attribute("data-taken", "true")
     expect(track(page, "works", "true", "ship")).to_have_attribute("data-taken", "false")
-    expect(card(page, "try")).to_contain_text("×2")
+    expect(card(page, "try")).to_contain_text("\N{MULTIPLICATION SIGN}2")
     page.goto("/runs?workflow=watched-playbook")
     expect(page.get_by_role("list", name="Runs")).to_contain_text("Playbook walk · draft")
     page.get_by_role("list", name="Runs").get_by_role("link").click()

@@ -33,6 +33,14 @@ def test_an_agent_reads_the_published_steps_until_it_asks_for_the_draft(agent):
     assert (draft["revision"], draft["leadsTo"]) == (2, {"other": {"next": "$end"}})
 
 
+def test_an_update_can_empty_the_description_and_keeps_what_it_leaves_out(agent):
+    agent.call("playbook", action="create", name="guide", description="Out of date", steps=retrying()["steps"])
+
+    agent.call("playbook", action="update", name="guide", revision=1, description="", steps=None)
+
+    assert agent.call("playbook", action="get", name="guide")["document"] == retrying() | {"description": ""}
+
+
 def test_an_agent_cancels_its_walk_and_cannot_take_a_workflow_for_a_playbook(agent, api):
     create(api, retrying())
     create(api, document("flow"))
