@@ -1,8 +1,9 @@
 """The LOGGING setting, and the run that a line is about."""
 
 import logging
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 from django.core.exceptions import ImproperlyConfigured
@@ -13,6 +14,7 @@ _FORMATTERS = {
     "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
     "json": {"()": "editor.operations.json_lines.JsonLines"},
 }
+_KEY_IN_A_PATH = re.compile(r"(/(?:webhook|form|chat|invitations|first-admin|reset/key)/)[\w-]{20,}")
 _driving: ContextVar[list[str] | None] = ContextVar("driving", default=None)
 
 
@@ -36,6 +38,13 @@ def run_of(record: logging.LogRecord) -> str | None:
     return str(named) if named else next(iter(_driving.get() or ()), None)
 
 
+def without_keys(record: logging.LogRecord) -> bool:
+    """Django and daphne name the path of a request that fails, and some paths are all that it takes to get in."""
+    with suppress(Exception):  # A bad format is left for the handler, which reports it without raising.
+        record.msg, record.args = _KEY_IN_A_PATH.sub(r"\1[redacted]", record.getMessage()), None
+    return True
+
+
 def _choice(name: str, default: str, *choices: str) -> str:
     if (value := environment.text(name).lower() or default) not in choices:
         raise ImproperlyConfigured(f'{name} is "{value}". Set it to one of: {", ".join(choices)}.')
@@ -51,7 +60,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {FORMAT: _FORMATTERS[FORMAT]},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": FORMAT}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": FORMAT, "filters": [without_keys]}},
     "root": {"handlers": ["console"], "level": _LIBRARIES},
     "loggers": {
         "editor": {"level": _LEVEL.upper()},

@@ -1,4 +1,5 @@
 import asyncio
+import io
 import json
 import logging
 from uuid import uuid4
@@ -8,6 +9,7 @@ import pytest
 from editor.operations.json_lines import JsonLines
 from editor.operations.logs import about_run
 from editor.runs import api as runs_api
+from tests.support.documents import document, publish
 
 logger = logging.getLogger("any.library")
 
@@ -51,3 +53,16 @@ def test_a_request_that_fails_names_its_run(transactional_db, api, lines, monkey
 
     assert api.delete(f"/runs/{run_id}").status_code == 500
     assert [line["run_id"] for line in lines()] == [str(run_id)]
+
+
+def test_a_webhook_that_answers_503_does_not_put_its_key_in_the_log(transactional_db, api, client, monkeypatch):
+    (console,) = [handler for handler in logging.root.handlers if handler.name == "console"]
+    monkeypatch.setattr(console, "stream", log := io.StringIO())
+    publish(api, document("one"))
+    api.put("/deployments/live", {"workflow": "one"})
+    address = api.put("/deployments/live/triggers/it", {"type": "webhook"}).json()["address"]
+    api.patch("/deployments/live", {"paused": True})
+
+    assert client.post(address, {}, content_type="application/json").status_code == 503
+    assert "/webhook/[redacted]" in log.getvalue()
+    assert address.rpartition("/")[2] not in log.getvalue()
