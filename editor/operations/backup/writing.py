@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from editor.bootstrap import require_known_migrations
 from editor.connections.sealing import encrypt
-from editor.operations.backup import tables
+from editor.operations.backup import keys, tables
 from editor.operations.backup.archive import BACKUP_FORMAT, DATA, FOLDERS, MANIFEST, Manifest, Table, table_member
 from editor.operations.backup.locking import files_lock
 from editor.problems import Refusal
@@ -68,7 +68,7 @@ def _write_table(archive: ZipFile, model: tables.Model) -> Table:
     rows = 0
     with archive.open(table_member(model._meta.db_table), "w", force_zip64=True) as member:
         for line in tables.read_rows(model):
-            member.write(line)
+            member.write(keys.resealed(line).encode())  # So that one key, the one checked, opens them all.
             rows += 1
     return Table(columns=list(tables.columns_of(model)), rows=rows, last_id=tables.last_id(model))
 

@@ -81,6 +81,17 @@ def test_rows_files_and_secrets_come_back_under_another_key(api, shop, settings,
     assert refusal_of(archive) == "not-empty"
 
 
+def test_a_backup_from_the_middle_of_a_rotation_needs_only_the_new_key(shop, settings, folder):
+    settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "another key", [settings.SECRET_KEY]
+    archive = back_up(with_key=False)
+    start_afresh(settings, folder)
+    settings.SECRET_KEY_FALLBACKS = []
+
+    restore(archive)
+
+    assert Deployment.objects.get().callback_secret == shop.callback_secret
+
+
 def test_a_backup_without_its_key_needs_it_or_word_that_it_is_lost(api, settings, folder):
     archive = back_up(with_key=False)
     assert settings.SECRET_KEY.encode() not in b"".join(members_of(archive).values())
