@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import chain
 
 from django.apps import apps
 from django.db import transaction
-from django.db.models import Model, TextField
+from django.db.models import Model, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -48,8 +47,9 @@ def _delete(file: StoredFile) -> None:
 
 def _unmentioned(workspace_id: int, files: list[StoredFile]) -> set[str]:
     ids, since = {file.sha256 for file in files}, min((file.created_at for file in files), default=timezone.now())
-    # Columns first: what leaves a mailbox meanwhile is in a journal by the time that those are read.
-    for text in chain(_json_columns(workspace_id), _journals(workspace_id, since)):
+    runs = Run.objects.in_workspace(workspace_id).exclude(ended_at__lt=since)
+    # Columns on both sides: meanwhile a mention may move from a mailbox to a journal, or from a journal to a pin.
+    for text in chain(_json_columns(workspace_id), journal_texts(runs), _json_columns(workspace_id)):
         ids.difference_update(re.findall(FILE_ID, text))
         if not ids:
             break
@@ -63,7 +63,7 @@ def _json_columns(workspace_id: int) -> Iterator[str]:
             if isinstance(field, JsonTextField):
                 rows = model._base_manager.filter(**_within(model, workspace_id))
                 texts = rows.annotate(json_text=Cast(field.name, TextField())).values_list("json_text", flat=True)
-                yield from texts.filter(json_text__contains="fileId").iterator(20)
+                yield from texts.filter(json_text__regex=FILE_ID).iterator(20)
 
 
 def _within(model: type[Model], workspace_id: int) -> dict[str, int]:
@@ -73,8 +73,7 @@ def _within(model: type[Model], workspace_id: int) -> dict[str, int]:
     return {owner if owner == "workspace" else f"{owner}__workspace": workspace_id} if owner else {}
 
 
-def _journals(workspace_id: int, since: datetime) -> Iterator[str]:
-    runs = Run.objects.in_workspace(workspace_id).exclude(ended_at__lt=since)
+def journal_texts(runs: QuerySet[Run]) -> Iterator[str]:
     commits = Commit.objects.filter(run__in=runs).values_list("events", flat=True).iterator(200)
     blobs = Blob.objects.filter(run__in=runs).values_list("value", flat=True).iterator(20)
     return map(unpack, chain(commits, blobs))

@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import chain
 from typing import TypeVar
 from uuid import UUID
 
@@ -15,10 +14,10 @@ from django.utils import timezone
 
 from editor.files.models import StoredFile
 from editor.files.services import FILE_ID
+from editor.files.tidying import journal_texts
 from editor.operations.models import Retention
 from editor.operations.retention import expired
-from editor.runs.models import Blob, Commit, Run
-from editor.runs.storage.codec import unpack
+from editor.runs.models import Run
 from editor.triggers.models import Delivery
 
 logger = logging.getLogger(__name__)
@@ -69,7 +68,8 @@ def files_of(workspace_id: int, run_ids: list[UUID]) -> list[int]:
     stored = StoredFile.objects.in_workspace(workspace_id)
     if not stored.exists():
         return []
-    mentioned = {file_id for text in _journals(run_ids) for file_id in re.findall(FILE_ID, text)}
+    journals = journal_texts(Run.objects.filter(id__in=run_ids))
+    mentioned = {file_id for text in journals for file_id in re.findall(FILE_ID, text)}
     return [
         key for some in _slices(list(mentioned)) for key in stored.filter(sha256__in=some).values_list("pk", flat=True)
     ]
@@ -79,13 +79,6 @@ def release_files(keys: list[int]) -> None:
     """Other runs may hold the same content, so a file goes only once a review finds nothing that mentions it."""
     for some in _slices(keys):
         StoredFile.objects.filter(pk__in=some).exclude(review_at__gt=timezone.now()).update(review_at=timezone.now())
-
-
-def _journals(run_ids: list[UUID]) -> Iterator[str]:
-    commits = Commit.objects.filter(run__in=run_ids).values_list("events", flat=True).iterator(200)
-    return map(
-        unpack, chain(commits, Blob.objects.filter(run__in=run_ids).values_list("value", flat=True).iterator(20))
-    )
 
 
 def _slices(values: list[T]) -> Iterator[list[T]]:

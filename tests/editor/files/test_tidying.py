@@ -8,10 +8,11 @@ from django.test import Client
 from django.utils import timezone
 
 from editor.accounts.authentication import actor_for_token
+from editor.accounts.services import default_workspace
 from editor.authoring import trials
 from editor.files import tidying
 from editor.files.models import StoredFile
-from editor.runs.models import Blob, Commit
+from editor.runs.models import Blob, Commit, MemoryEntry
 from editor.runs.shapes import StartIn
 from editor.runs.storage.codec import encode_events, pack
 from editor.triggers import throttle
@@ -53,7 +54,7 @@ def upload(client, name, address="/api/v1", content=None, **request):
 
 
 def test_an_upload_goes_after_a_week_unless_its_workspace_mentions_it(api, outsider, folder, tidy_after):
-    used = {"draft", "input", "event", "blob"}
+    used = {"draft", "input", "event", "blob", "memory"}
     files = {name: upload(api.client, name).json() for name in (*used, "unused")}
     create(api, document("one", {"id": "a", "type": "set", "input": files["draft"]}))
     create(outsider, document("one", {"id": "a", "type": "set", "input": files["unused"]}))
@@ -61,6 +62,7 @@ def test_an_upload_goes_after_a_week_unless_its_workspace_mentions_it(api, outsi
     events, _ = encode_events([{"seq": 1, "output": files["event"]["fileId"]}])
     Commit.objects.create(run_id=run.id, seq=1, events=events)
     Blob.objects.create(run_id=run.id, sha256="a", value=pack(json.dumps(files["blob"])))
+    MemoryEntry.objects.create(workspace=default_workspace(), address="a", value=files["memory"]["fileId"])
 
     assert tidy_after(6.9) == {*used, "unused"}
     assert tidy_after(8) == used
@@ -71,11 +73,25 @@ def test_an_upload_goes_after_a_week_unless_its_workspace_mentions_it(api, outsi
 def test_content_that_comes_again_during_a_review_is_kept(api, monkeypatch):
     file = upload(api.client, "again").json()
     StoredFile.objects.update(review_at=timezone.now())
-    monkeypatch.setattr(tidying, "_journals", lambda *_: [upload(api.client, "again").reason_phrase])
+    monkeypatch.setattr(tidying, "journal_texts", lambda *_: [upload(api.client, "again").reason_phrase])
 
     tidying.delete_unused_files()
 
     assert api.get(f"/files/{file['fileId']}").content == b"again"
+
+
+def test_a_file_that_a_draft_takes_up_during_a_review_is_kept(api, monkeypatch):
+    file = upload(api.client, "pinned").json()
+    StoredFile.objects.update(review_at=timezone.now())
+
+    def pin_meanwhile(_):
+        create(api, document("one", {"id": "a", "type": "set", "input": file}))
+        yield ""
+
+    monkeypatch.setattr(tidying, "journal_texts", pin_meanwhile)
+    tidying.delete_unused_files()
+
+    assert api.get(f"/files/{file['fileId']}").content == b"pinned"
 
 
 def test_a_file_in_use_that_is_uploaded_again_has_its_week_again(api):
