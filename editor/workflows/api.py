@@ -78,7 +78,10 @@ def get_draft(request: ApiRequest, name: str) -> DraftOut:
 
 @router.patch("/workflows/{name}/draft", response=DraftOut)
 def patch_draft(request: ApiRequest, name: str, body: PatchIn) -> DraftOut:
-    saved = services.patch_draft(request.actor, name, body.revision, body.patch, uid=body.id, save_id=body.save_id)
+    actor, from_browser = request.actor, not request.actor.token_id
+    saved = services.patch_draft(
+        actor, name, body.revision, body.patch, uid=body.id, save_id=body.save_id, is_rounded=from_browser
+    )
     return _checked_draft(saved)
 
 

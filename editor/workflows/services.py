@@ -16,7 +16,7 @@ from editor.workflows import outline, searching
 from editor.workflows.checking import LineOf, draft_problems, invalid_workflow
 from editor.workflows.lookups import find_workflow, live_workflows
 from editor.workflows.models import Workflow
-from editor.workflows.patching import patched, within_limits
+from editor.workflows.patching import patched, unrounded, within_limits
 from runtime.language.data import Json, JsonObject
 from runtime.language.document import Slug
 from runtime.language.problems import InvalidWorkflow, Problem
@@ -105,6 +105,7 @@ def patch_draft(
     *,
     uid: UUID | None = None,
     save_id: str | None = None,
+    is_rounded: bool = False,
 ) -> Workflow:
     actor.require(Role.EDITOR)
     workflow = find_workflow(actor, name, lock=True)
@@ -113,7 +114,7 @@ def patch_draft(
     if revision != workflow.revision:
         detail = f"The draft is at revision {workflow.revision}, not {revision}. Fetch it and make your edit again."
         raise Refusal(409, "stale-revision", detail, revision=workflow.revision)
-    document = patched(workflow.document, patch)
+    document = patched(workflow.document, unrounded(workflow.document, patch) if is_rounded else patch)
     if not isinstance(document, dict) or document.get("name") != name:
         detail = f'The document must stay a map whose `name` is "{name}". To change that, rename the workflow.'
         raise Refusal(422, "name-fixed", detail)

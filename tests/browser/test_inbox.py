@@ -73,6 +73,8 @@ def test_consent_shows_the_exact_call_and_runs_it_as_edited(cluster, phone):
     box(consent, "Value").fill("[unclosed")
     press(consent, "Approve")
     expect(consent.get_by_role("alert")).to_contain_text("Not applied")
+    box(consent, "Value").fill("{id: 9007199254740993}")
+    expect(consent.get_by_role("alert")).to_contain_text("would round 9007199254740993")
     box(consent, "Value").fill("as edited")
     press(consent, "Approve")
 

@@ -1,6 +1,7 @@
-import { Document, isSeq, parse, visit } from "yaml";
+import { Document, isSeq, visit } from "yaml";
 import { allNodes, asList, isMap, nodesOf, type JsonMap } from "./model";
 import { notesOf } from "./notes";
+import { readYaml } from "./yamlText";
 
 // As the server's own limits on a document.
 const MOST_TEXT = 5_000_000;
@@ -17,7 +18,7 @@ export function writeFragment(fragment: JsonMap): string {
 /** Takes a whole workflow, a list of nodes or one node, as YAML or JSON. */
 export function readFragment(text: string): JsonMap {
   if (text.length > MOST_TEXT) throw new Error("It is larger than 5 MB.");
-  const data: unknown = JSON.parse(JSON.stringify(parse(text, { merge: true, logLevel: "error" }), finiteOnly));
+  const data: unknown = JSON.parse(JSON.stringify(readYaml(text, { merge: true }), finiteOnly));
   const fragment = isMap(data) && !("type" in data) ? data : { nodes: Array.isArray(data) ? data : [data] };
   const [listed, nodes] = [asList(fragment.nodes).length, nodesOf(fragment).length];
   if (nodes + notesOf(fragment).length === 0) throw new Error("It has no nodes. Copy nodes or a workflow's YAML.");

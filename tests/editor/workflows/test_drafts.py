@@ -163,3 +163,18 @@ def test_the_palette_has_every_node_type(api):
     assert types.keys() == NODE_TYPES.keys()
     assert types["condition"]["routes"] == {"main": ["true", "false"], "optional": []}
     assert "when" in types["condition"]["schema"]["properties"]
+
+
+def test_long_numbers_that_a_browser_rounded_keep_their_digits(api, operator):
+    odd, twin, huge = 2**60 + 1, 2**60 + 2, 10**30 + 1
+    create(api, document("one", {"id": "a", "type": "set", "input": {"ids": [odd, twin], "moved": huge, "n": 1}}))
+    rounded = {"ids": [1152921504606847000] * 2, "renamed": 1e30, "n": 2, "new": 10**17}
+
+    body = {"revision": 1, "patch": [put("/nodes/0/input", rounded)]}
+    saved = operator.patch("/api/v1/workflows/one/draft", body, content_type="application/json").json()
+
+    assert saved["document"]["nodes"][0]["input"] == {"ids": [odd, twin], "renamed": huge, "n": 2, "new": 10**17}
+    assert (
+        edit(api, "one", put("/nodes/0/input/renamed", huge + 1)).json()["document"]["nodes"][0]["input"]["renamed"]
+        == huge + 1
+    )

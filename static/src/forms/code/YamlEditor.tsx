@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { flushSync } from "react-dom";
-import { parse, stringify } from "yaml";
+import { stringify } from "yaml";
 import { asText } from "../../document/model";
+import { readYaml } from "../../document/yamlText";
 import type { ControlProps } from "../Control";
 import CodeEditor from "./CodeEditor";
 
@@ -19,7 +20,7 @@ export default function YamlEditor({ label, schema, value, json, onChange }: Con
 
   function read(text: string) {
     try {
-      const gave = text.trim() === "" ? undefined : fromText(text);
+      const gave = text.trim() === "" ? undefined : readYaml(text);
       // Together, or the editor would see its new text beside the old value and go back to that.
       flushSync(() => {
         setTyped({ text, gave, mistake: "" });
@@ -48,15 +49,6 @@ export default function YamlEditor({ label, schema, value, json, onChange }: Con
       )}
     </div>
   );
-}
-
-/** JSON is YAML too, but the browser reads a large text of it far faster. */
-function fromText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parse(text, { logLevel: "error" });
-  }
 }
 
 function toText(value: unknown, json?: boolean): string {
