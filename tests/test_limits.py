@@ -69,6 +69,7 @@ FIGURES = {
     "Schemas that a JSON Schema's references apply to one value": [schemas.MAX_APPLIED],
     "What the patterns of a JSON Schema, or of all in a workflow, compile to": [MAX_PATTERN_BYTES],
     "[Checking a workflow](#checking)": [allowance.MAX_SECONDS],
+    "Reviewing a workflow for a deployment": [allowance.REVIEW_SECONDS],
     "Problems reported by each family of checks": [MAX_PROBLEMS],
     "Code that the checker reads in one workflow": [MOST_CODE_READ],
     "Test cases of a workflow; triggers of a deployment": [MOST_CASES, MOST_TRIGGERS],

@@ -1,9 +1,11 @@
 """Walks a version and its children, to say what it would be able to do under some bindings."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from editor.deployments.supply import Supply
 from editor.deployments.terms import Exposure, Grant, Terms, bound, stricter
+from editor.problems import Refusal
 from editor.versions.contracts import contract_of
 from editor.versions.grants import tool_permissions
 from editor.workflows.models import Version
@@ -20,13 +22,15 @@ def terms_wanted(version: Version, bindings: Mapping[str, str], roles: Mapping[s
     family = [to_workflow(version.document), *children.values()]
     permissions = tool_permissions(family)
     tools = {name: _tool(bound(name, bindings), supply) for name in permissions}
+    # Two names may be bound to one tool, which then has the terms of both.
+    alike: dict[str, list[ToolPermission]] = defaultdict(list)
+    for name, tool in tools.items():
+        alike[tool.name] += permissions[name]
     grants: dict[str, Grant] = {}
     for text in version.grants:
         kind, _, name = text.partition(":")
         if kind == "tool":
-            # Two names may be bound to one tool, which then has the terms of both.
-            alike = [each for other in tools if tools[other].name == tools[name].name for each in permissions[other]]
-            grant = _tool_grant(tools[name], alike, version.tools.get(name), supply)
+            grant = _tool_grant(tools[name], alike[tools[name].name], version.tools.get(name), supply)
         else:
             name = roles.get(name, name) if kind == "model" else name
             grant = Grant(grant=f"{kind}:{name}", kind=kind, name=name)
@@ -62,8 +66,13 @@ def _exposures(
     family: list[Workflow], children: Mapping[str, Workflow], tools: Mapping[str, ToolInfo]
 ) -> Iterator[tuple[str, Exposure]]:
     from runtime.checker import Catalogue
-    from runtime.checker.unguarded import unguarded_grants
+    from runtime.checker.allowance import REVIEW_SECONDS, Allowance
+    from runtime.checker.unguarded import UnguardedGrants
 
     for workflow in family:
-        for grant, source, path in unguarded_grants(workflow, Catalogue(tools, children)):
+        allowance = Allowance(REVIEW_SECONDS)
+        for grant, source, path in UnguardedGrants(allowance).of(workflow, Catalogue(tools, children)):
             yield grant, Exposure(source=source, workflow=workflow.name, path=path)
+        if allowance.has_cut_short:  # Part of a review would pass for the whole, and be approved.
+            cause = f'Finding the unguarded writes of "{workflow.name}" takes more than {REVIEW_SECONDS:g} s.'
+            raise Refusal(422, "too-large", f"{cause} Move parts into child workflows, or put approvals before writes.")

@@ -10,6 +10,8 @@ from runtime.language.problems import Problem
 
 T = TypeVar("T")
 MAX_SECONDS = 5.0
+REVIEW_SECONDS = 2 * MAX_SECONDS
+"""For deploying, which follows the input as well as models, and should not refuse what was only just checked."""
 
 
 class Allowance:

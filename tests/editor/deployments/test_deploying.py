@@ -1,5 +1,6 @@
 import pytest
 
+from runtime.checker import allowance
 from tests.support.catalogue import REFUNDING, offer
 from tests.support.documents import child, document, edit, publish, put, refusal, using
 
@@ -139,3 +140,10 @@ def test_disabling_a_toolset_blocks_runs_before_they_do_half_their_work(transact
     offer(workspace, "shop", entry={"enabled": False}, refund=REFUNDING)
 
     assert refusal(api.post("/deployments/live/runs", {})) == (409, "blocked")
+
+
+def test_a_review_that_runs_out_of_time_deploys_nothing(api, monkeypatch):
+    monkeypatch.setattr(allowance, "REVIEW_SECONDS", -1)
+
+    assert refusal(deploy(api, REFUND)) == (422, "too-large")
+    assert api.get("/deployments/live").status_code == 404
