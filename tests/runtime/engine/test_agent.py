@@ -74,6 +74,14 @@ async def test_mistakes_in_calls_go_back_to_the_model_and_reach_no_tool():
         assert [is_error for _, is_error in results(run)] == [True] * 3
 
 
+async def test_a_model_is_told_what_was_wrong_with_its_arguments_and_may_try_again():
+    replies = says("", ("double", {"n": "one"})), says("", ("double", {"n": 1})), says("Two")
+    run = await Run(agent().document, world(*replies)).until_rest()
+
+    assert (run.output["reply"], run.world.ledger) == ("Two", [("t/double", {"n": 1})])
+    assert re.search("integer|number", results(run)[0][0])
+
+
 async def test_a_question_returns_to_the_same_conversation_even_after_a_crash():
     flow = agent(replySchema=NEEDS_N).add("ask", "user-input", input={"title": expr("nodes.agent.output.question")})
     flow.connect("agent", "ask", route="ask").connect("ask", "agent")
