@@ -2,7 +2,7 @@ import { ReactFlowProvider } from "@xyflow/react";
 import { Sparkles } from "lucide-react";
 import { useLayoutEffect, useMemo, useState } from "react";
 import { useStore } from "zustand";
-import { useCatalogue } from "../api/catalogue";
+import { useCatalogue } from "../api/callables";
 import { Canvas } from "../canvas/Canvas";
 import { useAttention, useDraft, useSession } from "../editor/session";
 import { drawOverlay, type Overlay } from "../versions/diff/overlay";
@@ -17,7 +17,7 @@ export default function AssistantView() {
   const assistant = assistantOf(useSession());
   const proposal = useStore(assistant.store, (state) => state.proposal);
   const document = useDraft((draft) => draft.document);
-  const catalogue = useCatalogue();
+  const catalogue = useCatalogue(document, proposal?.after ?? {});
   const [selection, select] = useState<string[]>([]);
   const review = useMemo(() => proposal && reviewOf(proposal, document), [proposal, document]);
   const overlay = useMemo(() => review && drawOverlay(review.comparison, catalogue), [review, catalogue]);

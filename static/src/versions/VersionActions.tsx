@@ -2,7 +2,7 @@ import { Rocket, RotateCcw } from "lucide-react";
 import { useState } from "react";
 import { useSearchParams } from "wouter";
 import { useHasRole } from "../account/roles";
-import { useSummaries } from "../api/catalogue";
+import { useSummaries } from "../api/callables";
 import DeployDialog from "../deployments/deploy/DeployDialog";
 import { Button } from "../ui/Button";
 import { RestoreDialog } from "./RestoreDialog";

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Tag } from "lucide-react";
 import { useState } from "react";
-import { useWorkflows } from "../../api/catalogue";
+import { useWorkflowChoices } from "../../search/workflowChoices";
 import { Dialog, FormDialog } from "../../ui/Dialog";
 import { SelectField } from "../../ui/SelectField";
 import { Empty, Unloaded } from "../../ui/States";
@@ -52,16 +52,15 @@ const useOffered = (workflow: string, wished: number | undefined) =>
 
 /** First asks which workflow. */
 export function NewDeploymentDialog({ onClose }: { onClose: () => void }) {
-  const workflows = useWorkflows();
-  const published = workflows.data?.filter(({ kind, latestVersion }) => kind === "workflow" && latestVersion) ?? [];
   const [picked, pick] = useState<string>();
+  const { first, choices, finder } = useWorkflowChoices(picked, pick, { kind: "workflow", published: true });
   const [workflow, setWorkflow] = useState<string>();
-  const choice = picked ?? published[0]?.name;
+  const choice = picked ?? choices[0]?.[0];
   if (workflow) return <DeployDialog workflow={workflow} deployment={null} onClose={onClose} />;
   if (!choice) {
     return (
       <Dialog title="New deployment" onClose={onClose}>
-        {workflows.data ? <NothingPublished /> : <Unloaded queries={[workflows]} />}
+        {first.data ? <NothingPublished /> : <Unloaded queries={[first]} />}
       </Dialog>
     );
   }
@@ -74,12 +73,7 @@ export function NewDeploymentDialog({ onClose }: { onClose: () => void }) {
       action={action}
       onClose={onClose}
     >
-      <SelectField
-        label="Workflow"
-        choices={published.map(({ name, title }) => [name, title])}
-        value={choice}
-        onChange={pick}
-      />
+      <SelectField label="Workflow" choices={choices} finder={finder} value={choice} onChange={pick} />
     </FormDialog>
   );
 }
