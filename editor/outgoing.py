@@ -34,7 +34,7 @@ def next_try(earlier_failures: int) -> datetime | None:
 
 async def post_all(requests: list[HttpRequest], noun: str) -> list[str | None]:
     """For each, why it was not delivered."""
-    async with aclosing(GuardedHttp(Current(Config()), settings.ALLOWED_NETWORKS)) as http:
+    async with aclosing(GuardedHttp(Current(Config(), allowed=settings.ALLOWED_NETWORKS))) as http:
         return await asyncio.gather(*(_post(http, request, noun) for request in requests))
 
 

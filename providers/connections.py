@@ -29,8 +29,8 @@ class Connections:
         on_health: OnHealth | None = None,
         hosting: Hosting | None = None,
     ) -> None:
-        self._current = Current(config, on_health)
-        self._http = GuardedHttp(self._current, [ip_network(network, strict=False) for network in allowed_networks])
+        self._current = Current(config, on_health, [ip_network(network, strict=False) for network in allowed_networks])
+        self._http = GuardedHttp(self._current)
         self._models = ModelRoles(self._current, read_file)
         self._toolsets = Toolsets(self._current, self._http, hosting or Hosting(), find_thread)
 

@@ -1,8 +1,9 @@
 """The configuration in force, which every part reads at the moment of a call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from providers.config.entries import Config
+from providers.http.addresses import Network
 from providers.logs import redact_logs
 from providers.redaction import Redactor
 from providers.sensitive import sensitive_texts, written_forms
@@ -15,7 +16,9 @@ OnHealth = Callable[[str, str, str | None], None]
 
 
 class Current:
-    def __init__(self, config: Config, on_health: OnHealth | None = None) -> None:
+    def __init__(self, config: Config, on_health: OnHealth | None = None, allowed: Sequence[Network] = ()) -> None:
+        self.allowed = allowed
+        """The private ranges that the operator has opened to everyone."""
         self._on_health = on_health
         self._secrets: set[str] = set()
         self._tokens: dict[str, None] = {}
@@ -26,6 +29,10 @@ class Current:
         # Replaced secrets stay redacted: a call that used one may still be under way.
         self._secrets |= sensitive_texts(config)
         self._redact()
+
+    def guard(self, public_only: bool) -> Sequence[Network] | None:
+        """For `endpoint_client`."""
+        return self.allowed if public_only else None
 
     def learn(self, token: str) -> None:
         """A secret that was not configured but fetched. Such tokens expire, so those longest unused are let go."""

@@ -73,6 +73,6 @@ def _oauth(row: Toolset) -> "OAuth":
     from providers.tools.mcp.oauth import OAuth
 
     try:
-        return OAuth(row.name, row.entry.provider, hosting_for(row.workspace_id))
+        return OAuth(row.name, row.entry.provider, hosting_for(row.workspace_id), settings.ALLOWED_NETWORKS)
     except UnreadableSecret:
         raise CallError("tool", UNREADABLE) from None

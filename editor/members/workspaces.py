@@ -21,7 +21,6 @@ def workspaces_of(actor: Actor) -> QuerySet[Workspace]:
 
 @transaction.atomic
 def create_workspace(actor: Actor, title: str) -> Workspace:
-    """Only for operators, since a workspace's admin can connect it to anything that the server can reach."""
     require_operator(actor)
     try:
         workspace = Workspace.objects.create(name=_free_name(title), title=title)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, JsonValue, PrivateAttr, SerializeAsAny, ValidationInfo, field_validator, model_serializer
 
-from providers.config.base import Entry, Name, Text
+from providers.config.base import Entry, Name, PublicOnly, Text
 from providers.models.driver import DriverConfig, ModelDriver
 from providers.models.registry import find_driver
 
@@ -24,6 +24,7 @@ class ProviderConfig(Entry):
         title="Calls at once",
         description="The most that each worker process makes; further calls wait their turn. No limit if empty.",
     )
+    public_only: PublicOnly = False
 
     _workspace: Path | None = PrivateAttr(None)
 

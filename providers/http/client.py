@@ -1,11 +1,10 @@
 """The one way out for addresses that come from a workflow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from providers.current import Current
-from providers.http.addresses import Network
 from providers.lazy import preload
 from runtime.errors import CallError
 from runtime.language.hosts import is_granted
@@ -20,9 +19,8 @@ MOST_RESPONSE_BYTES = 10_000_000
 
 
 class GuardedHttp:
-    def __init__(self, current: Current, allowed: Sequence[Network]) -> None:
+    def __init__(self, current: Current) -> None:
         self._current = current
-        self._allowed = allowed
         self._clients: dict[bool, httpx2.AsyncClient] = {}
 
     async def send(self, request: HttpRequest) -> HttpResponse:
@@ -49,10 +47,11 @@ class GuardedHttp:
 
     def client(self, *, is_operators: bool) -> "httpx2.AsyncClient":
         """An address that the operator configured may be private. All runs share these, so neither keeps cookies."""
-        from providers.http.transport import guarded_client, no_cookies, operator_client
+        from providers.http.transport import endpoint_client, guarded_client, no_cookies
 
         if is_operators not in self._clients:
-            client = self._clients[is_operators] = operator_client() if is_operators else guarded_client(self._allowed)
+            client = endpoint_client(None) if is_operators else guarded_client(self._current.allowed)
+            self._clients[is_operators] = client
             client.cookies = no_cookies()
             client.headers["User-Agent"] = "Flowyard"
         return self._clients[is_operators]

@@ -4,9 +4,21 @@ import socket
 import ssl
 from collections.abc import Iterator
 
+import httpcore2
 import httpx2
 
+
+class NotPublic(httpcore2.ConnectError):
+    """A provider or toolset that is kept to public addresses led to another kind."""
+
+    ADVICE = (
+        "that is not a public address. An operator can turn off Public addresses only for it, "
+        "or allow its range in FLOWYARD_ALLOWED_NETWORKS."
+    )
+
+
 _DIAGNOSES: tuple[tuple[type[BaseException], str], ...] = (
+    (NotPublic, NotPublic.ADVICE),
     (socket.gaierror, "its host name was not found. Check the spelling, and that this server can look it up."),
     (ssl.SSLCertVerificationError, "its certificate is not trusted. For a private authority, set SSL_CERT_FILE."),
     (ssl.SSLError, "it does not speak HTTPS on that port. Try http://, or check the port."),

@@ -1,8 +1,8 @@
-"""The two kinds of HTTP client: one for the operator's endpoints, and a guarded one for addresses from workflows."""
+"""The two kinds of HTTP client: one for configured endpoints, and one for addresses from workflows."""
 
 import asyncio
 import socket
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -12,6 +12,7 @@ import httpcore2
 import httpx2
 
 from providers.http.addresses import Address, Network, is_permitted
+from providers.http.diagnosis import NotPublic
 from runtime.errors import CallError
 
 # Servers commonly drop idle connections after five seconds, and a write sent just then would be in doubt.
@@ -24,8 +25,11 @@ NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.UnsupportedProt
 _ssl_context = cache(httpx2.create_ssl_context)
 
 
-def operator_client(headers: Mapping[str, str] | None = None) -> httpx2.AsyncClient:
-    """May reach private addresses, and follows the proxy variables."""
+def endpoint_client(guard: Sequence[Network] | None, headers: Mapping[str, str] | None = None) -> httpx2.AsyncClient:
+    """`guard` holds the private ranges that it may reach. With None it reaches any, and follows the proxy variables."""
+    if guard is not None:
+        transport = _GuardedTransport(guard, lambda *_: NotPublic(NotPublic.ADVICE))
+        return httpx2.AsyncClient(headers=headers, transport=transport, trust_env=False, timeout=TIMEOUT)
     limits = httpx2.Limits(
         max_connections=None, max_keepalive_connections=IDLE_CONNECTIONS, keepalive_expiry=KEEP_ALIVE_SECONDS
     )
@@ -42,11 +46,12 @@ def merged_headers(*layers: Mapping[str, str]) -> httpx2.Headers:
 
 def guarded_client(allowed: Sequence[Network]) -> httpx2.AsyncClient:
     """Uses no proxy, which would resolve names out of the guard's sight."""
-    return httpx2.AsyncClient(
-        transport=_GuardedTransport(allowed),
-        trust_env=False,
-        timeout=TIMEOUT,
-    )
+    return httpx2.AsyncClient(transport=_GuardedTransport(allowed, _refusal), trust_env=False, timeout=TIMEOUT)
+
+
+def _refusal(host: str, address: Address) -> CallError:
+    fix = "The operator can allow its range in FLOWYARD_ALLOWED_NETWORKS."
+    return CallError("http", f"{host} is at {address}, which is not a public address. {fix}")
 
 
 def no_cookies() -> CookieJar:
@@ -54,22 +59,23 @@ def no_cookies() -> CookieJar:
 
 
 class _GuardedTransport(httpx2.AsyncHTTPTransport):
-    def __init__(self, allowed: Sequence[Network]) -> None:
+    def __init__(self, allowed: Sequence[Network], refusal: Callable[[str, Address], Exception]) -> None:
         # httpx2 has no parameter for the network backend, and this pool is all that its constructor makes.
         self._pool = httpcore2.AsyncConnectionPool(
             ssl_context=_ssl_context(),
             max_connections=None,
             max_keepalive_connections=IDLE_CONNECTIONS,
             keepalive_expiry=KEEP_ALIVE_SECONDS,
-            network_backend=_GuardedBackend(allowed),
+            network_backend=_GuardedBackend(allowed, refusal),
         )
 
 
 class _GuardedBackend(httpcore2.AsyncNetworkBackend):
     """Resolves a name once and connects to an address that it checked, so a second answer changes nothing."""
 
-    def __init__(self, allowed: Sequence[Network]) -> None:
+    def __init__(self, allowed: Sequence[Network], refusal: Callable[[str, Address], Exception]) -> None:
         self._allowed = allowed
+        self._refusal = refusal
         self._network = httpcore2.AnyIOBackend()
 
     async def connect_tcp(
@@ -89,8 +95,7 @@ class _GuardedBackend(httpcore2.AsyncNetworkBackend):
     def _permitted(self, host: str, addresses: list[Address]) -> list[Address]:
         if permitted := [address for address in addresses if is_permitted(address, self._allowed)]:
             return permitted
-        fix = "The operator can allow its range in FLOWYARD_ALLOWED_NETWORKS."
-        raise CallError("http", f"{host} is at {addresses[0]}, which is not a public address. {fix}")
+        raise self._refusal(host, addresses[0])
 
 
 async def resolve(host: str) -> list[Address]:

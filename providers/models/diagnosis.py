@@ -1,12 +1,14 @@
 """Tries a provider or a role before a run depends on it, and says what is wrong."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
 from providers.config.entries import Config
 from providers.config.models import ModelConfig
 from providers.current import Current
+from providers.http.addresses import Network
 from providers.models.failures import Callee, Failure, Kind
 from providers.models.links import Links, address_of, usable
 from providers.models.refusals import NotAnApi
@@ -30,10 +32,10 @@ class Diagnosis:
 class Examination:
     """Of one provider. Makes no retries and uses no fallback, which would hide what is wrong."""
 
-    def __init__(self, config: Config, provider: str) -> None:
+    def __init__(self, config: Config, provider: str, allowed: Sequence[Network] = ()) -> None:
         self._name, self._provider = provider, config.providers[provider]
-        self._config = config
-        self._redactor = Current(config).redactor
+        self._current = Current(config, allowed=allowed)
+        self._redactor = self._current.redactor
 
     async def of_listing(self) -> Diagnosis:
         try:
@@ -54,7 +56,8 @@ class Examination:
         )
 
     async def _greeted(self, model: ModelConfig) -> str:
-        async with aclosing(Links(Current(self._config.model_copy(update={"models": {"trial": model}})))) as links:
+        self._current.replace(self._current.config.model_copy(update={"models": {"trial": model}}))
+        async with aclosing(Links(self._current)) as links:
             route = links.route("trial")
             try:
                 async with asyncio.timeout(GREETING_SECONDS):
@@ -70,9 +73,9 @@ class Examination:
         if driver.list_models is None:
             return None
         config = config.model_copy(update={"base_url": base_url}) if base_url else config
-        callee = Callee(self._name, address_of(config))
+        callee, guard = Callee(self._name, address_of(config)), self._current.guard(self._provider.public_only)
         try:
-            async with model_client() as http, asyncio.timeout(LISTING_SECONDS):
+            async with model_client(guard) as http, asyncio.timeout(LISTING_SECONDS):
                 return [self._redactor.text(name) for name in await driver.list_models(config, http)]
         except TimeoutError:
             raise callee.failure("unreachable", f"no answer came within {LISTING_SECONDS}s") from None

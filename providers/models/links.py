@@ -57,7 +57,7 @@ class Links:
         self._current = current
         self._made: dict[str, tuple[Route, Link]] = {}
         self._making = asyncio.Lock()
-        self._http: AsyncClient | None = None
+        self._clients: dict[bool, AsyncClient] = {}
 
     def route(self, role: str) -> Route:
         config = self._current.config
@@ -88,15 +88,16 @@ class Links:
         name = route.model.provider
         driver, config = usable(name, route.provider)
         options = resolved(route.model.config, owner=f'The model role "{route.role}"', code="model")
-        self._http = self._http or model_client()
+        if (public_only := route.provider.public_only) not in self._clients:
+            self._clients[public_only] = model_client(self._current.guard(public_only))
         callee = Callee(name, address_of(config), options.model)
         try:
-            return Link(driver, config, Target(name, options, self._http), callee)
+            return Link(driver, config, Target(name, options, self._clients[public_only]), callee)
         except UnicodeEncodeError as error:
             raise callee.explain(error) from error
         except Exception as error:
             raise Failure("setup", f'Provider "{name}" could not be set up: {error}. Check its settings.') from error
 
     async def aclose(self) -> None:
-        if self._http:
-            await self._http.aclose()
+        for client in self._clients.values():
+            await client.aclose()

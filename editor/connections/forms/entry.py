@@ -17,6 +17,8 @@ from providers.config.entries import Config
 from providers.config.secrets import secrets_of
 from runtime.language.data import Json, JsonObject
 
+PUBLIC_ONLY = "public_only"
+
 
 class EntryForm(RequestForm):
     places: ClassVar[Mapping[str, str]]
@@ -37,6 +39,9 @@ class EntryForm(RequestForm):
             )
         else:
             self.instance.workspace_id = self.request.actor.workspace_id
+        if PUBLIC_ONLY in self.fields and not self.request.user.is_superuser:
+            self.fields[PUBLIC_ONLY].disabled = True
+            self.initial.setdefault(PUBLIC_ONLY, True)
 
     def values_of(self, data: JsonObject) -> dict[str, Any]:
         return {name: _value_at(data, place) for name, place in self.places.items()}
@@ -63,13 +68,23 @@ class EntryForm(RequestForm):
         return name
 
     def clean(self) -> None:
-        if self.errors or (typed := self._validated()) is None:
+        if self.errors:
+            return
+        if PUBLIC_ONLY in self.fields and not self.request.user.is_superuser and self._leads_somewhere_new():
+            self.cleaned_data[PUBLIC_ONLY] = True
+        if (typed := self._validated()) is None:
             return
         entry = unmasked(typed, self.stored)
         if not self.request.user.is_superuser:
             require_no_operator(entry, self.stored)
             self._keep_secrets_from_travelling(typed)
         self.instance.entry = entry
+
+    def _leads_somewhere_new(self) -> bool:
+        """Behind one private address, a header such as Host can choose among services."""
+        headers = (name for name in self.fields_in_use() if name.endswith("headers"))
+        added = (set(self.cleaned_data.get(name) or ()) - set(self.initial.get(name) or ()) for name in headers)
+        return not self.instance.pk or self.has_moved() or any(added)
 
     def _validated(self) -> Entry | None:
         section, name = self.instance.section, self.cleaned_data.get("name", self.instance.name)

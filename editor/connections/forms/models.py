@@ -13,7 +13,7 @@ from providers.config.models import ModelOptions, ProviderConfig
 from providers.models.driver import DriverConfig
 from runtime.language.data import JsonObject
 
-OWN_NAMES = ("name", "type", "general_model", "max_concurrency", "health", "status")
+OWN_NAMES = ("name", "type", "general_model", "max_concurrency", "public_only", "health", "status")
 
 
 class ProviderForm(EntryForm):
@@ -52,8 +52,8 @@ def provider_form(kind: str, settings: type[DriverConfig]) -> type[ProviderForm]
     for name, declared in settings.model_fields.items():
         if field := fields.get(f"config.{declared.alias or name}"):
             field.required = declared.is_required() and isinstance(field, forms.CharField)
-    fields["maxConcurrency"] = fields_of(ProviderConfig)["maxConcurrency"]
-    places["max_concurrency"] = "maxConcurrency"
+    for place in ("maxConcurrency", "publicOnly"):
+        fields[place], places[field_name(place)] = fields_of(ProviderConfig)[place], place
     declared_fields = {name: fields[place] for name, place in places.items()}
     return type(
         "ProviderForm", (ProviderForm,), {"kind": kind, "settings": settings, "places": places, **declared_fields}

@@ -12,11 +12,12 @@ from editor.accounts.models import Workspace
 from editor.accounts.roles import Role
 from editor.accounts.services import is_operator
 from editor.connections.health import record_health
+from editor.connections.modelling.trials import examine
 from editor.connections.safeguards import require_no_operator
 from editor.connections.services import apply_config, model_roles, provider_names
 from editor.problems import Refusal
 from providers.config.entries import Config
-from providers.models.diagnosis import Diagnosis, Examination
+from providers.models.diagnosis import Diagnosis
 from runtime.language.data import JsonObject
 from runtime.language.wording import dotted
 
@@ -27,7 +28,7 @@ def find_models(actor: Actor, kind: str, settings: JsonObject) -> Diagnosis:
     """Stores nothing."""
     config = _proposed(actor, kind, settings, model=None)
     (name,) = config.providers
-    return asyncio.run(Examination(config, name).of_listing())
+    return asyncio.run(examine(config, name).of_listing())
 
 
 def connect_model(actor: Actor, kind: str, settings: JsonObject, model: str) -> Diagnosis:
@@ -35,7 +36,7 @@ def connect_model(actor: Actor, kind: str, settings: JsonObject, model: str) -> 
     config = _proposed(actor, kind, settings, model)
     (name,) = config.providers
     _require_first(actor, name)
-    found = asyncio.run(Examination(config, name).of_model(config.models[GENERAL]))
+    found = asyncio.run(examine(config, name).of_model(config.models[GENERAL]))
     if found.problem is None:
         with transaction.atomic():
             Workspace.objects.select_for_update().get(pk=actor.workspace_id)
@@ -57,9 +58,11 @@ def _proposed(actor: Actor, kind: str, settings: JsonObject, model: str | None) 
     taken = provider_names(actor.workspace_id)
     name = next(name for number in count(1) if (name := kind if number == 1 else f"{kind}-{number}") not in taken)
     roles = {} if model is None else {GENERAL: {"provider": name, "config": {"model": model}}}
+    limits = {} if is_operator(actor) else {"publicOnly": True}
+    provider = {"type": kind, "config": settings} | limits
     try:
-        config = Config.model_validate({"providers": {name: {"type": kind, "config": settings}}, "models": roles})
-        if not is_operator(actor):
+        config = Config.model_validate({"providers": {name: provider}, "models": roles})
+        if limits:
             for entry in (*config.providers.values(), *config.models.values()):
                 require_no_operator(entry, None)
     except pydantic.ValidationError as error:

@@ -2,6 +2,8 @@
 
 import asyncio
 
+from django.conf import settings
+
 from editor.connections.health import record_health
 from editor.connections.services import workspace_config
 from providers.config.entries import Config
@@ -9,6 +11,10 @@ from providers.models.diagnosis import Diagnosis, Examination
 from providers.models.failures import NOT_THE_PROVIDERS
 
 UNREADABLE = Diagnosis("setup", "Its secrets were stored under another FLOWYARD_SECRET_KEY. Enter them again.")
+
+
+def examine(config: Config, provider: str) -> Examination:
+    return Examination(config, provider, settings.ALLOWED_NETWORKS)
 
 
 def try_role(workspace_id: int, role: str) -> Diagnosis:
@@ -22,7 +28,7 @@ def try_provider(workspace_id: int, name: str) -> Diagnosis:
         return UNREADABLE
     if role := next((role for role, model in config.models.items() if model.provider == name), None):
         return _try_role(workspace_id, config, role)
-    found = asyncio.run(Examination(config, name).of_listing())
+    found = asyncio.run(examine(config, name).of_listing())
     if found.problem or config.providers[name].driver.list_models:
         _record(workspace_id, "providers", name, found)
     return found
@@ -32,7 +38,7 @@ def _try_role(workspace_id: int, config: Config, role: str) -> Diagnosis:
     model = config.models[role]
     if model.provider not in config.providers:
         return Diagnosis("setup", f'Its provider "{model.provider}" is missing, or its secrets cannot be read.')
-    found = asyncio.run(Examination(config, model.provider).of_model(model))
+    found = asyncio.run(examine(config, model.provider).of_model(model))
     _record(workspace_id, "models", role, found)
     if found.problem not in NOT_THE_PROVIDERS:
         _record(workspace_id, "providers", model.provider, found)

@@ -1,15 +1,18 @@
 """OAuth for one MCP toolset. The SDK refreshes tokens under a lock in the store, so workers never spend one twice."""
 
-from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
 from contextlib import aclosing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
 import httpx2
 from mcp.client import oauth
 
 from providers.config.environment import resolved
 from providers.config.toolsets import McpHttp, McpOAuth
-from providers.http.transport import operator_client
+from providers.http.addresses import Network
+from providers.http.diagnosis import network_diagnosis
+from providers.http.transport import endpoint_client
 from providers.tools.hosting import Hosting
 from runtime.errors import CallError
 
@@ -20,7 +23,12 @@ class OAuth:
     """The tokens belong to the toolset, whoever pressed Connect."""
 
     def __init__(
-        self, name: str, config: McpHttp, hosting: Hosting, on_secret: Callable[[str], None] = lambda _: None
+        self,
+        name: str,
+        config: McpHttp,
+        hosting: Hosting,
+        allowed: Sequence[Network] = (),
+        on_secret: Callable[[str], None] = lambda _: None,
     ) -> None:
         self._owner = f'Toolset "{name}"'
         config = resolved(config, owner=self._owner, code="tool")
@@ -29,8 +37,9 @@ class OAuth:
         self._store = _WatchedStore(store, on_secret)
         with self._explained():
             settings = {config.endpoint_url: _settings(resolved(config.oauth, owner=self._owner, code="tool"))}
+        new_client = partial(endpoint_client, allowed if config.public_only else None)
         self._app = oauth.OAuthApp(
-            "Flowyard", store=self._store, server_settings=settings, http_client_factory=operator_client
+            "Flowyard", store=self._store, server_settings=settings, http_client_factory=new_client
         )
         self._user = self._app.auth(config.endpoint_url, user_id=name)
 
@@ -83,7 +92,8 @@ def explain(owner: str, error: Exception) -> str:
             return f"{owner} could not sign in. {error}. If you trust that server, set oauth.laxIssuer."
         case oauth.OAuthError(reason="resource_mismatch"):
             return f"{owner} could not sign in: the server's OAuth metadata is for another address. Check endpointUrl."
-    return f"{owner} could not sign in: {str(error).rstrip('.')}."
+    cause = f" The cause: {found}" if (found := network_diagnosis(error)) else ""
+    return f"{owner} could not sign in: {str(error).rstrip('.')}.{cause}"
 
 
 def _settings(config: McpOAuth) -> oauth.ServerSettings:

@@ -96,7 +96,7 @@ class McpSource(Source):
 
         config = resolved(self._config, owner=self.owner, code="tool")
         if isinstance(config, McpHttp) and config.oauth and not self._auth:
-            self._auth = OAuth(self._name, config, self._hosting, self._current.learn).auth
+            self._auth = OAuth(self._name, config, self._hosting, self._current.allowed, self._current.learn).auth
         session = Session(self.owner, Wire(config, self._current, dict(headers), self._auth))
         self._sessions = [*(each for each in self._sessions if each.link.is_open), session]
         return session

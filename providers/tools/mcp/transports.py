@@ -16,7 +16,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from providers.config.toolsets import McpHttp, McpStdio
 from providers.current import Current
-from providers.http.transport import merged_headers, operator_client
+from providers.http.transport import endpoint_client, merged_headers
 from providers.tools.mcp.failures import note_status
 from providers.tools.mcp.printed import Printed
 
@@ -49,7 +49,8 @@ class Wire:
     @asynccontextmanager
     async def _http(self, config: McpHttp) -> AsyncIterator[Any]:
         authorization = {"Authorization": f"Bearer {config.auth_token}"} if config.auth_token else {}
-        async with operator_client(merged_headers(config.headers, authorization, self._run_headers)) as http:
+        headers = merged_headers(config.headers, authorization, self._run_headers)
+        async with endpoint_client(self._current.guard(config.public_only), headers) as http:
             if self._auth:
                 http.auth = self._auth
             http.event_hooks["response"].append(note_status)

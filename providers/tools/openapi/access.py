@@ -21,7 +21,8 @@ ASSUMED_LIFE_SECONDS = 3600
 class Access:
     """A client-credentials token is kept in memory, since each worker can simply ask for its own."""
 
-    def __init__(self, owner: str, current: Current, http: GuardedHttp) -> None:
+    def __init__(self, owner: str, current: Current, http: GuardedHttp, *, is_operators: bool) -> None:
+        self._is_operators = is_operators
         self._owner = owner
         self._current = current
         self._http = http
@@ -67,7 +68,7 @@ class Access:
             raise CallError("tool", f"{self._owner} could not sign in. {error.message}") from None
 
     async def _post(self, config: ClientCredentials, form: dict[str, str], headers: dict[str, str]) -> Json:
-        client = self._http.client(is_operators=True)
+        client = self._http.client(is_operators=self._is_operators)
         form |= {"grant_type": "client_credentials"} | ({"scope": " ".join(config.scopes)} if config.scopes else {})
         request = client.build_request(
             "POST", config.token_url, data=form, headers={"Accept": "application/json"} | headers

@@ -40,7 +40,7 @@ class Api:
         self._owner = owner
         self._config = config
         self._http = http
-        self._access = Access(owner, current, http)
+        self._access = Access(owner, current, http, is_operators=not config.public_only)
 
     async def describe(self, earlier: Described | None) -> Described:
         try:
@@ -93,13 +93,14 @@ class Api:
 
     def _client(self) -> httpx2.AsyncClient:
         """An address that only a file names was not chosen by the operator, so the guard applies to it."""
-        return self._http.client(is_operators=bool(self._config.base_url) or self._config.is_remote)
+        is_chosen = bool(self._config.base_url) or self._config.is_remote
+        return self._http.client(is_operators=is_chosen and not self._config.public_only)
 
     async def _own_headers(self) -> httpx2.Headers:
         return merged_headers(self._config.headers, await self._access.authorization(self._config))
 
     async def _download(self) -> str:
-        spec, client = self._config.spec, self._http.client(is_operators=True)
+        spec, client = self._config.spec, self._client()
         is_the_apis = _same_origin(spec, self._config.base_url or spec)
         request = client.build_request("GET", spec, headers=await self._own_headers() if is_the_apis else None)
         return (await Exchange.within_origin(client, request, MOST_BYTES)).text
