@@ -14,7 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from editor.accounts.models import User
 from editor.accounts.names import require_free_username
 from editor.problems import Refusal
-from editor.signin import joining, resetting
+from editor.signin import joining, resetting, throttling
 from editor.signin.auditing import note
 from editor.triggers.outsiders import address_of
 
@@ -49,6 +49,15 @@ class AccountAdapter(DefaultAccountAdapter):
     def get_login_stages(self) -> list[str]:
         return ["allauth.mfa.stages.AuthenticateStage"]
 
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        return throttling.key_for(request, credentials["username"])
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        super().pre_authenticate(request, **credentials)
+        if (counted := throttling.count_among_strangers(request, credentials["username"])) is None:
+            raise self.validation_error("too_many_login_attempts")
+        self._login_failed_rl_usage.usage += counted.usage  # The right password takes all of these back.
+
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         if user := User.objects.filter(username=credentials["username"]).first():
             note(user, "password-refused")
@@ -65,6 +74,7 @@ class AccountAdapter(DefaultAccountAdapter):
         user.set_password(password)
         user.save(update_fields=["password"])
         self._delete_login_attempts_cached_email(context.request, username=user.username)
+        throttling.forget_strangers(context.request, user.username)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return "/accounts/"
@@ -84,6 +94,6 @@ class AccountAdapter(DefaultAccountAdapter):
         return str(super().clean_username(username, shallow))
 
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> User:
-        user.username = form.cleaned_data["username"]
+        user.username, user.email = form.cleaned_data["username"], form.cleaned_data["address"]
         user.set_password(form.cleaned_data["password1"])
         return joining.join(request, user)

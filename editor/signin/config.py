@@ -1,7 +1,11 @@
 """allauth's settings. Its pages and providers load on first use, so workers and commands pay only for its models."""
 
 ACCOUNT_ADAPTER = "editor.signin.adapters.AccountAdapter"
-ACCOUNT_FORMS = {"login": "editor.signin.forms.SignInForm", "reset_password": "editor.signin.forms.ResetForm"}
+ACCOUNT_FORMS = {
+    "login": "editor.signin.forms.SignInForm",
+    "reset_password": "editor.signin.forms.ResetForm",
+    "signup": "editor.signin.forms.SignUpForm",
+}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
@@ -10,6 +14,7 @@ ACCOUNT_RATE_LIMITS = {
     "login": "120/m/ip",
     # Second-factor codes are counted under this too.
     "login_failed": "10/m/ip,5/5m/key",
+    "strangers_failed": "20/5m/key",
     "reset_password": "20/m/ip,5/h/key",
 }
 

@@ -1,4 +1,4 @@
-from allauth.account.forms import LoginForm, ResetPasswordForm
+from allauth.account.forms import LoginForm, ResetPasswordForm, SignupForm
 from django import forms
 
 from editor.accounts.models import User
@@ -8,6 +8,19 @@ class SignInForm(LoginForm):
     def add_prefix(self, field_name: str) -> str:
         """The name that password managers and scripts expect."""
         return "username" if field_name == "login" else field_name
+
+
+class SignUpForm(SignupForm):
+    # Not the invitation's: its author could name their own, and reset the password once the account is worth having.
+    address = forms.EmailField(
+        label="Mail address",
+        required=False,
+        max_length=254,
+        help_text="Optional. Notices and password reset links go there.",
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
+
+    field_order = ("username", "address")
 
 
 class ResetForm(ResetPasswordForm):

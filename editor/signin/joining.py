@@ -17,8 +17,6 @@ def is_invited(request: HttpRequest) -> bool:
 
 def join(request: HttpRequest, user: User) -> User:
     """Saves the user. Someone quicker may have taken the invitation or the name."""
-    invitation = pending(request)
-    user.email = user.email or (invitation.email if invitation else "")
     try:
         with transaction.atomic():
             user.save()

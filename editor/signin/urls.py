@@ -7,12 +7,15 @@ from django.urls.converters import StringConverter
 from django.utils.module_loading import import_string
 from django.views.decorators.cache import never_cache
 
+from editor.accounts.models import User
+from editor.signin.throttling import recognise
+
 _ACCOUNT, _MFA, _OWN = "allauth.account.views", "allauth.mfa", "editor.signin"
 
 _OPEN = {
     "account_login": ("login/", f"{_ACCOUNT}.login"),
     "account_logout": ("logout/", f"{_OWN}.views.sign_out"),
-    "account_signup": ("signup/", f"{_OWN}.views.sign_up"),
+    "account_signup": ("signup/", f"{_ACCOUNT}.signup"),
     "account_reset_password": ("password/reset/", f"{_OWN}.views.forgot_password"),
     "account_reset_password_done": ("password/reset/done/", f"{_ACCOUNT}.password_reset_done"),
     "account_reset_password_from_key": (
@@ -52,6 +55,8 @@ def _page(name: str, route: str, view_name: str) -> URLPattern:
     @never_cache
     def view(request: HttpRequest, **parameters: str) -> HttpResponse:
         response: HttpResponse = import_string(view_name)(request, **parameters)
+        if isinstance(request.user, User):
+            recognise(response, request.user)
         return response
 
     return path(f"accounts/{route}", login_not_required(view) if name in _OPEN else view, name=name)

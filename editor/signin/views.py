@@ -1,7 +1,7 @@
 from typing import Any
 
 from allauth.account.decorators import reauthentication_required
-from allauth.account.views import LogoutView, PasswordResetView, SignupView
+from allauth.account.views import LogoutView, PasswordResetView
 from allauth.mfa import app_settings as mfa_settings
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
@@ -11,17 +11,12 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from editor.members.invitations import pending
 from editor.signin import resetting
 from editor.signin.auditing import note
 from editor.signin.forms import AddressForm
 
 sign_out = LogoutView.as_view(http_method_names=["post"])
 _ask_for_link = PasswordResetView.as_view()
-
-
-def sign_up(request: HttpRequest) -> HttpResponseBase:
-    return SignupView.as_view(extra_context={"offer": pending(request)})(request)
 
 
 def forgot_password(request: HttpRequest) -> HttpResponseBase:

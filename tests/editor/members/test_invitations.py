@@ -32,7 +32,7 @@ def test_a_link_makes_one_account_however_many_have_opened_it(api):
 
     me = first.get("/api/v1/me").json()
     assert (me["role"], me["groups"], me["isOperator"]) == ("editor", ["finance"], False)
-    assert dict(User.objects.values_list("username", "email")) == {"operator": "", "newcomer": "new@example.com"}
+    assert dict(User.objects.values_list("username", "email")) == {"operator": "", "newcomer": ""}
     assert second.get(path).status_code == 410
 
 

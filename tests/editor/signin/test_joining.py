@@ -20,7 +20,7 @@ def invited(api):
 
 
 def sign_up(client, username):
-    return client.post("/accounts/signup/", {"username": username, "email": "own@example.com", **TWICE}, follow=True)
+    return client.post("/accounts/signup/", {"username": username, "address": "own@example.com", **TWICE}, follow=True)
 
 
 def test_nobody_signs_up_without_an_invitation(db, client):
@@ -28,13 +28,13 @@ def test_nobody_signs_up_without_an_invitation(db, client):
     assert not User.objects.exists()
 
 
-def test_an_invitation_makes_one_account_with_its_own_role_and_address(invited):
+def test_an_invitation_makes_one_account_with_its_role_and_an_address_that_the_inviter_did_not_choose(invited):
     first, second = invited(), invited()
     sign_up(first, "grace")
 
     assert first.get("/api/v1/me").json()["role"] == "editor"
     assert who(signed_in("grace", NEW_PASSWORD)) == "grace"
-    assert User.objects.values_list("email", "is_superuser").get(username="grace") == ("new@example.com", False)
+    assert User.objects.values_list("email", "is_superuser").get(username="grace") == ("own@example.com", False)
     assert "You need an invitation" in sign_up(second, "second").text
 
 
@@ -47,7 +47,7 @@ def test_a_name_that_could_pass_for_another_is_refused_and_the_invitation_kept(i
     assert who(client) == "grace"
 
 
-@pytest.mark.parametrize(("is_verified", "address"), [(True, "ada@example.com"), (False, "new@example.com")])
+@pytest.mark.parametrize(("is_verified", "address"), [(True, "ada@example.com"), (False, "")])
 def test_an_invited_identity_gets_an_account_of_its_own_with_no_password(invited, provider, is_verified, address):
     provider.person["email_verified"] = is_verified
     first, second = invited(), invited()

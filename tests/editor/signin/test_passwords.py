@@ -50,10 +50,38 @@ def test_signing_in_leads_to_no_other_site(client, target):
     assert client.post("/accounts/login/", {"username": "ada", "password": PASSWORD, "next": target})["Location"] == "/"
 
 
-def test_five_failures_lock_a_name_from_every_address_for_five_minutes(client, workspace, monkeypatch):
+def guess(times, addresses):
+    for number in range(times):
+        assert WRONG in sign_in(Client(), password="not it", REMOTE_ADDR=f"192.0.2.{number % addresses}").text
+
+
+def test_five_failures_lock_a_name_at_their_own_address_only(client):
+    guess(5, addresses=1)
+
+    assert THROTTLED in sign_in(client, REMOTE_ADDR="192.0.2.0").text
+    assert who(signed_in()) == "ada"
+
+
+def test_a_browser_that_has_signed_in_has_a_count_of_its_own(workspace):
     create_user(workspace, "bob", PASSWORD, "viewer")
+    own, bobs = signed_in(), signed_in("bob")
+    for browser in (own, bobs):
+        browser.post("/accounts/logout/")
+    guess(20, addresses=4)
+
+    assert THROTTLED in sign_in(bobs).text
+    sign_in(own)
+    assert who(own) == "ada"
+
+    own.post("/accounts/logout/")
     for number in range(5):
-        assert WRONG in sign_in(client, password="not it", REMOTE_ADDR=f"192.0.2.{number}").text
+        assert WRONG in sign_in(own, password="not it", REMOTE_ADDR=f"198.51.100.{number}").text
+    assert THROTTLED in sign_in(own).text
+
+
+def test_twenty_failures_lock_a_name_in_new_browsers_for_five_minutes(client, workspace, monkeypatch):
+    create_user(workspace, "bob", PASSWORD, "viewer")
+    guess(20, addresses=20)
 
     assert THROTTLED in sign_in(client).text
     assert who(signed_in("bob")) == "bob"
