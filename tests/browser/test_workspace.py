@@ -63,3 +63,27 @@ def test_a_workspace_is_made_joined_and_left_while_an_old_tab_stays_in_its_own(c
     with page.expect_download() as download:
         page.get_by_role("menuitem", name="JSON").click()
     assert download.value.path().read_text().count('"member.joined"') == 1
+
+
+def test_an_operator_revokes_a_members_token_and_deactivates_their_account(cluster, page):
+    lasting = cluster.api("departing", "viewer")
+    token = lasting.post("/tokens", json={"label": "Old laptop", "scopes": ["read"]}).json()["token"]
+    page.goto("/workspace/tokens")
+    row = page.get_by_role("listitem").filter(has_text="Old laptop")
+    expect(row).to_contain_text("of departing")
+    assert axe_findings(page) == []
+    press(row, "Revoke Old laptop")
+    press(page.get_by_role("dialog"), "Revoke")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(row).to_have_count(0)
+    assert lasting.get("/me", headers={"Authorization": f"Bearer {token}"}).status_code == 401
+
+    page.get_by_role("link", name="All users").click()
+    expect(page.get_by_role("list", name="Users")).to_contain_text("departing")
+    assert axe_findings(page) == []
+    for verb, status in (("Deactivate", 401), ("Activate", 200)):
+        choose(page, "Manage departing", verb)
+        with page.expect_response(lambda response: response.url.partition("?")[0].endswith("/api/v1/users")):
+            press(page.get_by_role("dialog"), verb)
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        assert lasting.get("/me").status_code == status
