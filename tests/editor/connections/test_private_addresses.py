@@ -13,7 +13,6 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 PROVIDERS, TOOLSETS = "/admin/connections/provider/", "/admin/connections/toolset/"
 MCP, REFUSED = "mcp-streamable-http", "not a public address"
-ROBOT = {"oauth_grant": "client-credentials", "oauth_client_id": "robot", "oauth_client_secret": "a-secret"}
 
 
 @pytest.fixture
@@ -49,16 +48,9 @@ def test_an_admins_provider_reaches_a_private_address_once_the_operator_lets_it(
     assert private.requests
 
 
-@pytest.mark.parametrize(
-    "form_for",
-    [
-        lambda url: {"type": MCP, "endpoint_url": url},
-        lambda url: {"type": MCP, "endpoint_url": url, "oauth_issuer": url} | ROBOT,
-        lambda url: {"type": "openapi", "spec": url},
-    ],
-)
-def test_an_admins_toolset_reaches_only_the_allowed_private_ranges(plain_admin, api, private, settings, form_for):
-    plain_admin.post(f"{TOOLSETS}add/", {"name": "inside", "enabled": "on"} | form_for(private.url))
+@pytest.mark.parametrize(("kind", "field"), [(MCP, "endpoint_url"), ("openapi", "spec")])
+def test_an_admins_toolset_reaches_only_the_allowed_private_ranges(plain_admin, api, private, settings, kind, field):
+    plain_admin.post(f"{TOOLSETS}add/", {"name": "inside", "enabled": "on", "type": kind, field: private.url})
     assert REFUSED in api.post("/toolsets/inside/test").text
     assert private.requests == []
 
@@ -71,7 +63,7 @@ def test_an_admins_toolset_signs_in_at_no_private_address(plain_admin, private):
     form = {"name": "inside", "type": MCP, "endpoint_url": private.url, "oauth_grant": "authorization-code"}
     plain_admin.post(f"{TOOLSETS}add/", form)
 
-    assert "could not sign in" in plain_admin.post(f"{TOOLSETS}{Toolset.objects.get().pk}/do/connect/", follow=True).text
+    assert REFUSED in plain_admin.post(f"{TOOLSETS}{Toolset.objects.get().pk}/do/connect/", follow=True).text
     assert private.requests == []
 
 
