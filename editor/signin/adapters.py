@@ -56,6 +56,7 @@ class AccountAdapter(DefaultAccountAdapter):
         super().pre_authenticate(request, **credentials)
         if (counted := throttling.count_among_strangers(request, credentials["username"])) is None:
             raise self.validation_error("too_many_login_attempts")
+        assert self._login_failed_rl_usage
         self._login_failed_rl_usage.usage += counted.usage  # The right password takes all of these back.
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
