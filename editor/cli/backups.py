@@ -46,7 +46,11 @@ def backup(
     from editor.operations.backup.writing import back_up
 
     with _whole_or_not_at_all(file) as target:
-        manifest, missing = back_up(target, with_key=not (no_key or environment.text("FLOWYARD_SECRET_KEY")))
+        with_key = not (no_key or environment.text("FLOWYARD_SECRET_KEY"))
+        manifest, missing, has_wrong_key = back_up(target, with_key=with_key)
+    if has_wrong_key:
+        cause = "The backup was written, but this command's key opens none of the secrets in it."
+        raise CommandError("wrong-key", f"{cause} Set FLOWYARD_SECRET_KEY to the server's, and back up again.")
     if missing:
         cause = f"The backup was written, but lacks {missing} stored files that are not in {settings.MEDIA_ROOT}."
         raise CommandError("files-missing", f"{cause} Set FLOWYARD_DATA to the server's data folder.", missing=missing)

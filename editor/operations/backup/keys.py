@@ -27,13 +27,25 @@ def take_key(manifest: Manifest, *, is_required: bool) -> None:
             raise Refusal(409, "wrong-key", detail) from None
 
 
-def resealed(line: bytes) -> str:
+class Resealer:
     """Secrets are found by their form, so that no app's are missed, however deep in a column they are."""
-    return _SEALED.sub(_reseal, line.decode())
 
+    def __init__(self) -> None:
+        self._opened = self._left = 0
 
-def _reseal(found: re.Match[str]) -> str:
-    try:
-        return encrypt(decrypt(found[0]))
-    except UnreadableSecret:
-        return found[0]
+    def __call__(self, line: bytes) -> str:
+        return _SEALED.sub(self._reseal, line.decode())
+
+    @property
+    def has_wrong_key(self) -> bool:
+        """Some that stay shut prove nothing: a run's data may hold anyone's tokens."""
+        return self._left > 0 and self._opened == 0
+
+    def _reseal(self, found: re.Match[str]) -> str:
+        try:
+            secret = decrypt(found[0])
+        except UnreadableSecret:
+            self._left += 1
+            return found[0]
+        self._opened += 1
+        return encrypt(secret)

@@ -83,7 +83,7 @@ def _fill(found: dict[str, tables.Model], archive: ZipFile, manifest: Manifest) 
     for name, table in manifest.tables.items():
         try:
             with archive.open(table_member(name)) as lines:
-                count = tables.insert_rows(found[name], table.columns, map(keys.resealed, lines))
+                count = tables.insert_rows(found[name], table.columns, map(keys.Resealer(), lines))
         except (DataError, IntegrityError, ValueError) as error:
             raise damaged(f"{name} holds a row that this database cannot take ({error})") from error
         if count != table.rows:

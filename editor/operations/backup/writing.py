@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
@@ -20,8 +20,15 @@ from editor.operations.backup.locking import files_lock
 from editor.problems import Refusal
 
 
-def back_up(target: IO[bytes], *, with_key: bool) -> tuple[Manifest, int]:
-    """Also returns how many stored files have no content in the data folder."""
+class Backup(NamedTuple):
+    manifest: Manifest
+    missing_files: int
+    """Stored files that have no content in the data folder."""
+    has_wrong_key: bool
+
+
+def back_up(target: IO[bytes], *, with_key: bool) -> Backup:
+    reseal = keys.Resealer()  # So that one key, the one that a restore checks, opens every secret.
     with files_lock(), ZipFile(target, "w", ZIP_DEFLATED, compresslevel=3, strict_timestamps=False) as archive:
         with _snapshot():
             began, loader = timezone.now(), MigrationLoader(connection)
@@ -31,7 +38,7 @@ def back_up(target: IO[bytes], *, with_key: bool) -> tuple[Manifest, int]:
             if "files_storedfile" not in found:
                 detail = "This database has never been used, so there is nothing to back up."
                 raise Refusal(404, "nothing-to-back-up", f"{detail} Check DATABASE_URL or FLOWYARD_DATA.")
-            written = {name: _write_table(archive, model) for name, model in sorted(found.items())}
+            written = {name: _write_table(archive, model, reseal) for name, model in sorted(found.items())}
             missing = _count_missing(found["files_storedfile"])
         # After the rows: a file is on disk before any row names it.
         manifest = Manifest(
@@ -46,7 +53,7 @@ def back_up(target: IO[bytes], *, with_key: bool) -> tuple[Manifest, int]:
             secret_key=settings.SECRET_KEY if with_key else None,
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(by_alias=True, indent=1))
-    return manifest, missing
+    return Backup(manifest, missing, reseal.has_wrong_key)
 
 
 @contextmanager
@@ -64,11 +71,11 @@ def _snapshot() -> Iterator[None]:
         connection.close()  # The next one takes SQLite's write lock up front again.
 
 
-def _write_table(archive: ZipFile, model: tables.Model) -> Table:
+def _write_table(archive: ZipFile, model: tables.Model, reseal: keys.Resealer) -> Table:
     rows = 0
     with archive.open(table_member(model._meta.db_table), "w", force_zip64=True) as member:
         for line in tables.read_rows(model):
-            member.write(keys.resealed(line).encode())  # So that one key, the one checked, opens them all.
+            member.write(reseal(line).encode())
             rows += 1
     return Table(columns=list(tables.columns_of(model)), rows=rows, last_id=tables.last_id(model))
 

@@ -164,3 +164,10 @@ def test_a_backup_that_cannot_find_the_stored_files_says_so(shop, folder):
 
     with pytest.raises(CommandError, match="lacks 1 stored files"):
         backups.backup(folder / "it.zip")
+
+
+def test_a_backup_made_with_another_key_than_the_servers_says_so(shop, settings, folder):
+    settings.SECRET_KEY = "generated, since a cron job has none of the server's variables"
+
+    with pytest.raises(CommandError, match="opens none of the secrets"):
+        backups.backup(folder / "it.zip")
