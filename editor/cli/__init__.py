@@ -14,6 +14,10 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for family in (servers, local, remote, agents, accounts, config, backups):
     family.register(app)
 
+# Typer lists commands without a panel first, which would push `serve` and `check` off the screen.
+for entry in [*app.registered_commands, *app.registered_groups]:
+    entry.rich_help_panel = entry.rich_help_panel or "Working with a server"
+
 
 def _show_version(wanted: bool) -> None:
     if wanted:
