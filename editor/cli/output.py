@@ -53,9 +53,9 @@ def one_line(text: str) -> str:
     return " ".join(harmless(text).split())
 
 
-def harmless(text: str) -> str:
+def harmless(text: str, instead: str = " ") -> str:
     """Without the control characters by which a user's or a model's text could drive the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", text)
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", instead, text)
 
 
 def report_failure(error: Exception, *, as_json: bool) -> None:

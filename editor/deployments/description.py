@@ -6,7 +6,7 @@ from functools import cache
 from django.conf import settings
 
 from editor.deployments.models import Deployment
-from runtime.language.data import Json, JsonObject
+from runtime.language.data import Json, JsonObject, items_in
 from runtime.language.loader import to_workflow
 
 _START = "/api/v1/deployments/{name}/runs"
@@ -55,7 +55,7 @@ def _needed_by(part: Json, schemas: JsonObject, found: JsonObject) -> JsonObject
     if isinstance(part, str) and part.startswith(_SCHEMAS) and (name := part.removeprefix(_SCHEMAS)) not in found:
         found[name] = schemas[name]
         _needed_by(found[name], schemas, found)
-    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+    for inner in items_in(part):
         _needed_by(inner, schemas, found)
     return found
 

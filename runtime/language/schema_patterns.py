@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import jsonschema_rs
 
-from runtime.language.data import Json
+from runtime.language.data import Json, items_in
 
 MAX_PATTERN_BYTES = 256 * 2**20
 TOO_MANY = f"patterns would compile to more than {MAX_PATTERN_BYTES >> 20} MiB"
@@ -29,7 +29,7 @@ def _patterns(part: Json) -> Iterator[str]:
             yield part["pattern"]
         if isinstance(part.get("patternProperties"), dict):
             yield from part["patternProperties"]
-    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+    for inner in items_in(part):
         yield from _patterns(inner)
 
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import jsonschema_rs
 
-from runtime.language.data import Json, JsonObject
+from runtime.language.data import Json, JsonObject, items_in
 from runtime.language.plain import MAX_DEPTH, ValueFault, copy_json, plain
 from runtime.language.schema_patterns import pattern_bytes
 from runtime.language.wording import dotted, excerpt
@@ -179,7 +179,7 @@ class _Fanout:
     def check(self, part: Json) -> None:
         if isinstance(part, dict) and "$ref" in part and self.count(part, 0) > MAX_APPLIED:
             raise ValueError(f"its references apply more than {MAX_APPLIED:,} schemas to one value")
-        for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+        for inner in items_in(part):
             self.check(inner)
 
     def count(self, schema: Json, depth: int) -> int:

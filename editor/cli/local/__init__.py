@@ -28,7 +28,7 @@ def check(file: File, config: ConfigFolder = None, as_json: JsonFlag = False) ->
 def run(
     file: File,
     given: Annotated[
-        str, typer.Option("--input", metavar="JSON", help="The input; @FILE reads it from a file.")
+        str, typer.Option("--input", metavar="JSON", help="The input; @FILE reads a file, @- standard input.")
     ] = "{}",
     attach: Annotated[
         list[str] | None, typer.Option(metavar="FIELD=PATH", help="Put a file in this field of the input. Repeatable.")

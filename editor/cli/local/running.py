@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
+from editor.cli.arguments import read_json
 from editor.cli.local.attaching import Attached
 from editor.cli.local.checking import Found, error_count, print_problems, problems_as_json, problems_in
 from editor.cli.local.outside import connected, read_config
 from editor.cli.local.progress import show_progress
 from editor.cli.local.prompts import ask_on_terminal
 from editor.cli.local.terminal import errors, line
-from editor.cli.output import CommandError
 from providers.config.entries import Config
 from providers.tools.std import InProcessMemory
 from runtime.engine.conversation import no_usage
@@ -22,7 +22,6 @@ from runtime.engine.sending import Courier
 from runtime.errors import StepError
 from runtime.files import Family, read_source
 from runtime.language.data import Json, JsonObject
-from runtime.language.values import plain
 from runtime.testing.memory import MemoryJournal, MemoryRun
 from runtime.times import epoch
 
@@ -33,21 +32,12 @@ def run_file(file: Path, given: str, config: Path | None, *, attach: list[str], 
     family, loaded = Family.of(read_source(file).require_workflow("run")), read_config(config)
     # Not `asyncio.run`: it puts off Ctrl-C until the next await, and a prompt has none.
     run = asyncio.new_event_loop().run_until_complete(
-        _run(family, _read_input(given), Attached(attach), loaded, wait, as_json)
+        _run(family, read_json("--input", given), Attached(attach), loaded, wait, as_json)
     )
     if run["error"]:
         errors.print(line((f"Failed with {run['error']['code']}: ", "bold red"), run["error"]["message"]))
     print(json.dumps(run, indent=2))
     return EXIT_CODES.get(run["status"], 1)
-
-
-def _read_input(given: str) -> Json:
-    try:
-        return plain(json.loads(Path(given[1:]).read_bytes() if given.startswith("@") else given))
-    except (ValueError, RecursionError, StepError) as error:
-        raise CommandError(
-            "invalid-input", f"""--input is not JSON: {error}. Write it as '{{"key": "value"}}'."""
-        ) from None
 
 
 async def _run(family: Family, given: Json, files: Attached, config: Config, wait: float, is_quiet: bool) -> JsonObject:

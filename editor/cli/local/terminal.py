@@ -2,12 +2,12 @@
 
 import io
 import json
-import re
 import sys
 
 from rich.console import Console
 from rich.text import Text
 
+from editor.cli.output import harmless
 from runtime.language.data import Json
 
 if isinstance(sys.stdout, io.TextIOWrapper):
@@ -16,13 +16,11 @@ if isinstance(sys.stdout, io.TextIOWrapper):
 output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 errors = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
 
 def line(*parts: str | tuple[str, str]) -> Text:
     """Each part is text, or text and its style."""
     styled = ((part, "") if isinstance(part, str) else part for part in parts)
-    return Text.assemble(*((_CONTROL.sub("\ufffd", text), style) for text, style in styled))
+    return Text.assemble(*((harmless(text, "\ufffd"), style) for text, style in styled))
 
 
 def readable(value: Json) -> str:

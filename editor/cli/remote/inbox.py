@@ -5,9 +5,10 @@ from urllib.parse import urlencode
 
 import typer
 
+from editor.cli.arguments import read_json
 from editor.cli.client import Client, path_of
 from editor.cli.output import JsonFlag, harmless, show, show_list, table
-from editor.cli.remote.common import Limit, family, read_json
+from editor.cli.remote.common import Limit, family
 from editor.cli.remote.wording import facts
 from runtime.language.data import JsonObject
 

@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
+from editor.cli.arguments import read_json
 from editor.cli.client import Client, path_of
 from editor.cli.output import JsonFlag, show, show_list
-from editor.cli.remote.common import Limit, family, read_json
+from editor.cli.remote.common import Limit, family
 from editor.cli.remote.wording import facts
 from runtime.language.data import JsonObject
 

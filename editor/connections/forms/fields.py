@@ -61,7 +61,3 @@ class SecretField(forms.CharField):
         widget = SecretInput(attrs={"autocomplete": "new-password"}, render_value=True)
         help_text = f"{help_text} Stored encrypted, and never shown again.".strip()
         super().__init__(required=False, widget=widget, help_text=help_text, **kwargs)
-
-
-def headers_field() -> PairsField:
-    return PairsField(": ", label="Extra headers", help_text="One on each line, as Name: value. Values are secret.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from jinja2 import Undefined, filters
 
-from runtime.language.data import Json, JsonObject
+from runtime.language.data import Json, JsonObject, identity_of
 from runtime.language.expressions.budget import check_time, reserve
 from runtime.language.expressions.lookup import defined, follow, nothing
 from runtime.language.expressions.operators import ARITHMETIC, NUMBERS, mismatch
@@ -33,15 +33,6 @@ def _folded(value: Json, case_sensitive: bool) -> Json:
 def order_by(attribute: Attribute, case_sensitive: bool) -> Callable[[Json], Json]:
     paths = attribute.split(",") if isinstance(attribute, str) else [attribute]
     return lambda item: [_folded(_pick(item, path), case_sensitive) for path in paths]
-
-
-def _identity(value: Json) -> Hashable:
-    """Equal exactly when the values are the same JSON."""
-    if isinstance(value, dict):
-        return frozenset((key, _identity(item)) for key, item in value.items())
-    if isinstance(value, list):
-        return tuple(map(_identity, value))
-    return ... if value is True else NotImplemented if value is False else value
 
 
 def _named(registry: Registry, arguments: tuple[Json, ...], options: JsonObject) -> Function:
@@ -102,7 +93,7 @@ def unique(items: list[Json], case_sensitive: bool = False, attribute: Attribute
     """Without repeats, in first-seen order. `[2, 1, 2] | unique` → `[2, 1]`"""
     kept: dict[Hashable, Json] = {}
     for item in items:
-        kept.setdefault(_identity(_folded(_pick(item, attribute), case_sensitive)), item)
+        kept.setdefault(identity_of(_folded(_pick(item, attribute), case_sensitive)), item)
     return list(kept.values())
 
 
