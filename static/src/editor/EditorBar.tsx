@@ -1,30 +1,23 @@
 import { FileCode, FlaskConical, MessagesSquare, Play, SlidersHorizontal, Sparkles } from "lucide-react";
 import { toast } from "sonner";
 import { useLocation } from "wouter";
-import { useSummaries } from "../api/callables";
 import { useMayEdit } from "../api/catalogue";
 import { chatKindOf } from "../chat/kind";
-import { nodesOf, titleOf } from "../document/model";
-import { WorkflowMenu } from "../home/WorkflowMenu";
-import { TopBar } from "../shell/TopBar";
+import { nodesOf } from "../document/model";
 import { testsLink } from "../testing/link";
 import { Button } from "../ui/Button";
-import { Badge } from "../ui/Notice";
-import { ReleaseActions } from "../versions/ReleaseActions";
+import { DraftBar } from "./DraftBar";
 import { errorsIn, ProblemCount } from "./ProblemCount";
-import { SaveState } from "./SaveState";
 import { isLasting, useAttention, useDraft, useSession, type View } from "./session";
 
 export function EditorBar() {
   const { editor, show, attend } = useSession();
-  const { name, problems, archived } = useDraft((draft) => draft.saved);
-  const title = useDraft(({ document }) => titleOf(document));
+  const { name, problems } = useDraft((draft) => draft.saved);
   const isEmpty = useDraft(({ document }) => nodesOf(document).length === 0);
   const canChat = useDraft(({ document }) => !!chatKindOf(document));
   const view = useAttention(({ view, selection }) => (isLasting(view) || selection.length !== 1 ? view : undefined));
   const [, navigate] = useLocation();
   const mayEdit = useMayEdit();
-  const version = useSummaries([name]).get(name)?.latestVersion;
   const toggles = (own: View) => ({
     "aria-pressed": view === own,
     onClick: () => show(view === own ? undefined : own),
@@ -40,14 +33,13 @@ export function EditorBar() {
     toast.error("Fix the errors before running");
   }
 
-  const beside = (
-    <>
-      {version && <Badge tone="success">Published v{version}</Badge>}
-      {mayEdit ? <SaveState /> : <Badge>Read-only</Badge>}
-    </>
+  const action = (
+    <Button look="primary" icon={Play} disabled={isEmpty} onClick={() => void run()}>
+      Run
+    </Button>
   );
   return (
-    <TopBar parent={{ href: "/", name: "Workflows" }} title={title} beside={beside}>
+    <DraftBar action={action}>
       {!isEmpty && (
         <Button look="quiet" {...toggles("problems")}>
           <ProblemCount problems={problems} />
@@ -77,13 +69,6 @@ export function EditorBar() {
       >
         <span className="bar-label">Tests</span>
       </Button>
-      <WorkflowMenu label="More" workflow={{ name, title, archived }} editor={editor} />
-      <ReleaseActions />
-      {mayEdit && (
-        <Button look="primary" icon={Play} disabled={isEmpty} onClick={() => void run()}>
-          Run
-        </Button>
-      )}
-    </TopBar>
+    </DraftBar>
   );
 }

@@ -6,7 +6,7 @@ import type { Diagram } from "../canvas/diagram";
 import { Glyph } from "../canvas/Glyph";
 import { asText } from "../document/model";
 import { useOffers, type Callables } from "../search/offers";
-import { withoutMarks } from "../ui/text";
+import { gistOf } from "../ui/text";
 import { Chooser, type Entry } from "./graph/Chooser";
 import type { Desk } from "./graph/desk";
 import { useDraftCatalogue } from "./session";
@@ -66,7 +66,7 @@ function offersOf(types: NodeTypes, { tools, workflows }: Callables, own: string
   return [...nodeTypes, ...children, ...calls];
 }
 
-const firstSentence = (text: string) => withoutMarks(text.slice(0, 300)).split(/(?<=\.)\s/)[0];
+const firstSentence = (text: string) => gistOf(text).split(/(?<=\.)\s/)[0];
 
 /** Everything that can be added at a spot. */
 export function useAdditions(

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useSettled } from "../ui/useTyping";
 import type { Assistant } from "./assistant";
 
 const QUIET_MS = 120;
@@ -13,11 +13,7 @@ interface Props {
 
 /** What an expression or template gives on the data at hand. */
 export function Preview({ assistant, label, field, value }: Props) {
-  const [settled, settle] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => settle(value), QUIET_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
+  const settled = useSettled(value, QUIET_MS);
   const { data, error } = useQuery({
     queryKey: ["preview", assistant.version, field, settled],
     queryFn: ({ signal }) => assistant.preview?.(settled, field, signal),

@@ -2,6 +2,7 @@
 
 import { useState, type KeyboardEvent } from "react";
 import { asText } from "../document/model";
+import { asLocalInput } from "../ui/text";
 import type { ControlProps } from "./Control";
 import { Choices } from "./NameInput";
 import type { Schema } from "./schema";
@@ -111,8 +112,6 @@ export function ChoiceControl({ id, label, schema, value, required, onChange }: 
 
 /** Shown in the browser's time zone, and given in UTC. */
 export function MomentControl({ id, label, value, required, onChange }: ControlProps) {
-  const moment = new Date(asText(value));
-  const local = new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000);
   return (
     <input
       id={id}
@@ -121,7 +120,7 @@ export function MomentControl({ id, label, value, required, onChange }: ControlP
       aria-label={label}
       required={required}
       max="9999-12-31T23:59"
-      value={Number.isNaN(local.getTime()) ? "" : local.toISOString().slice(0, 16)}
+      value={asLocalInput(asText(value))}
       onChange={({ target }) => onChange(target.value ? new Date(target.value).toISOString() : undefined)}
     />
   );

@@ -1,13 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { Search } from "lucide-react";
 import { useState } from "react";
 import { useMayEdit } from "../api/catalogue";
 import { body, client } from "../api/client";
+import { SearchBox } from "../ui/SearchBox";
 import { Segments } from "../ui/Segments";
 import { listsWorkflows, useFilters } from "./filters";
-import { useTyping } from "../ui/useTyping";
 
-const QUIET_MS = 150;
 const MOST_CHIPS = 12;
 
 export function Toolbar() {
@@ -22,7 +20,7 @@ export function Toolbar() {
   return (
     <>
       <div className="home-tools row">
-        <SearchBox />
+        <SearchBox label="Search workflows" placeholder="Search" value={q} onChange={(q) => filter({ q })} />
         <Segments label="Show" choices={tabs} value={tab} onChange={(tab) => filter({ tab, category: "" })} />
         {listsWorkflows(tab) && (
           <select
@@ -39,24 +37,6 @@ export function Toolbar() {
       </div>
       {listsWorkflows(tab) && <Categories archived={tab === "archived"} />}
     </>
-  );
-}
-
-function SearchBox() {
-  const [{ q }, filter] = useFilters();
-  const [text, setTyped] = useTyping(q, (q) => filter({ q }), QUIET_MS);
-  return (
-    <label className="input search-box row">
-      <Search />
-      <input
-        type="search"
-        aria-label="Search workflows"
-        placeholder="Search"
-        maxLength={200}
-        value={text}
-        onChange={(event) => setTyped(event.target.value)}
-      />
-    </label>
   );
 }
 

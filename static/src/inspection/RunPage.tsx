@@ -9,6 +9,7 @@ import type { Step } from "../runs/steps";
 import { useRun, useWatch, useWatching, useWhole } from "../runs/watch";
 import { TopBar } from "../shell/TopBar";
 import { Badge } from "../ui/Notice";
+import { hasRoomForPanel } from "../ui/screen";
 import { Unloaded } from "../ui/States";
 import { RunActions } from "./actions/RunActions";
 import "./inspection.css";
@@ -52,7 +53,7 @@ function Inspector({ run }: { run: Run }) {
   const family = useFamily();
   const { step, idle, pick, select } = usePicking();
   const [until, setUntil] = useState<number>();
-  const [isPanelOpen, setPanelOpen] = useState(() => matchMedia("(width >= 860px)").matches);
+  const [isPanelOpen, setPanelOpen] = useState(hasRoomForPanel);
   useLens(until, step?.scope);
   const document = family.documentOf(step?.scope);
   const idleNode = findNode(document, idle);

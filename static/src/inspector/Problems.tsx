@@ -8,7 +8,7 @@ import { useAttention, useDraft, useSession } from "../editor/session";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/States";
 import { sentence } from "../ui/text";
-import { repair } from "./edits";
+import { repair } from "./repair";
 import { Panel } from "./Panel";
 
 interface Props {

@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from "lucide-react";
 import { useMayEdit } from "../api/catalogue";
-import { asText } from "../document/model";
+import { asText, nodesOf } from "../document/model";
 import { useDraft, useSession } from "../editor/session";
 import { Field } from "../forms/Field";
 import { MapFields } from "../forms/MapFields";
@@ -12,10 +12,16 @@ import { Marked, Strays } from "./Marked";
 import { Panel } from "./Panel";
 import { GENERAL, sectionsWith } from "./workflowForm";
 
+/** Where an empty canvas has problems, which this panel cannot mend. */
+const ABOUT_NODES = ["", "start", "nodes"];
+
 export function WorkflowPanel() {
   const { editor, show } = useSession();
   const document = useDraft((draft) => draft.document);
-  const problems = useDraft(({ saved }) => saved.problems).filter(({ node }) => node === null);
+  const isEmpty = nodesOf(document).length === 0;
+  const problems = useDraft(({ saved }) => saved.problems).filter(
+    ({ node, path }) => node === null && !(isEmpty && ABOUT_NODES.includes(String(path[0] ?? ""))),
+  );
   const sections = sectionsWith(useCallChoices(document).tools);
   const mayEdit = useMayEdit();
 

@@ -3,49 +3,46 @@ import { BookOpen, FileCode, Footprints, SlidersHorizontal } from "lucide-react"
 import { useState } from "react";
 import { Link } from "wouter";
 import { useSummaries } from "../api/callables";
-import { useMayEdit } from "../api/catalogue";
 import { body, client } from "../api/client";
-import { stepsOf, titleOf } from "../document/model";
+import { stepsOf } from "../document/model";
+import { DraftBar } from "../editor/DraftBar";
 import { ProblemCount } from "../editor/ProblemCount";
-import { SaveState } from "../editor/SaveState";
 import { useAttention, useDraft, useSession, type View } from "../editor/session";
-import { WorkflowMenu } from "../home/WorkflowMenu";
-import { TopBar } from "../shell/TopBar";
 import { Button } from "../ui/Button";
 import { Copyable } from "../ui/Copyable";
 import { FormDialog } from "../ui/Dialog";
 import { Badge } from "../ui/Notice";
 import { named } from "../versions/queries";
-import { ReleaseActions } from "../versions/ReleaseActions";
 
 interface Props {
   onWalk: (id: string) => void;
 }
 
 export function PlaybookBar({ onWalk }: Props) {
-  const { editor, show } = useSession();
+  const { show } = useSession();
   const { saved, document } = useDraft((draft) => draft);
-  const { name, problems, archived } = saved;
+  const { name, problems } = saved;
   const shown = useAttention(({ view, selection }) => (view === "yaml" || selection.length === 0 ? view : undefined));
   const version = useSummaries([name]).get(name)?.latestVersion;
   const [isAsking, setAsking] = useState(false);
-  const [mayEdit, title, isEmpty] = [useMayEdit(), titleOf(document), stepsOf(document).length === 0];
+  const isEmpty = stepsOf(document).length === 0;
   const opens = (view: View) => ({
     look: "quiet" as const,
     "aria-pressed": shown === view,
     onClick: () => show(shown === view ? undefined : view),
   });
-  const beside = (
-    <>
-      <Badge tone="accent" icon={BookOpen}>
-        Playbook
-      </Badge>
-      {version && <Badge tone="success">Published v{version}</Badge>}
-      {mayEdit ? <SaveState /> : <Badge>Read-only</Badge>}
-    </>
+  const badge = (
+    <Badge tone="accent" icon={BookOpen}>
+      Playbook
+    </Badge>
+  );
+  const action = (
+    <Button look="primary" icon={Footprints} disabled={isEmpty} onClick={() => setAsking(true)}>
+      Walk
+    </Button>
   );
   return (
-    <TopBar parent={{ href: "/", name: "Workflows" }} title={title} beside={beside}>
+    <DraftBar badge={badge} action={action}>
       {!isEmpty && (
         <Button {...opens("problems")}>
           <ProblemCount problems={problems} />
@@ -57,15 +54,8 @@ export function PlaybookBar({ onWalk }: Props) {
       <Button icon={FileCode} title="YAML" {...opens("yaml")}>
         <span className="bar-label">YAML</span>
       </Button>
-      <WorkflowMenu label="More" workflow={{ name, title, archived }} editor={editor} />
-      <ReleaseActions />
-      {mayEdit && (
-        <Button look="primary" icon={Footprints} disabled={isEmpty} onClick={() => setAsking(true)}>
-          Walk
-        </Button>
-      )}
       {isAsking && <WalkDialog name={name} version={version} onWalk={onWalk} onClose={() => setAsking(false)} />}
-    </TopBar>
+    </DraftBar>
   );
 }
 

@@ -89,7 +89,7 @@ function Tags({ id }: { id: string }) {
       {change && <ChangeMark change={change} />}
       {own.length > 0 && (
         <span
-          className="step-state"
+          className="mark"
           role="img"
           data-tone={isError ? "danger" : "warning"}
           aria-label={count(own.length, "problem")}

@@ -4,6 +4,7 @@ import type { Run } from "../api/types";
 import { labelOf, type JsonMap } from "../document/model";
 import { Panel } from "../inspector/Panel";
 import { RunBar } from "../runs/RunBar";
+import { hasRoomForPanel } from "../ui/screen";
 import { findStep } from "./edits";
 import { kindOf, StepGlyph } from "./kinds";
 import { PlaybookCanvas } from "./PlaybookCanvas";
@@ -13,7 +14,7 @@ import { Wording } from "./Wording";
 /** What the page of a run shows when that run is a walk. */
 export default function WalkView({ run, document }: { run: Run; document: JsonMap }) {
   const [selected, select] = useState<string>();
-  const [isOpen, setOpen] = useState(() => matchMedia("(width >= 860px)").matches);
+  const [isOpen, setOpen] = useState(hasRoomForPanel);
   const step = findStep(document, selected);
 
   function showWalk() {

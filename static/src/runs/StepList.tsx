@@ -74,7 +74,7 @@ export function StepList({ nodes, labels }: Props) {
 export function StateMark({ status }: { status: StepStatus }) {
   const { icon: Icon, tone, name } = STEP_STATES[status];
   return (
-    <span className="step-state" data-tone={tone} role="img" aria-label={name}>
+    <span className="mark" data-tone={tone} role="img" aria-label={name}>
       <Icon className={status === "running" ? "spin" : undefined} />
     </span>
   );

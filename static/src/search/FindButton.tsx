@@ -2,7 +2,7 @@ import { Search, Workflow, Wrench } from "lucide-react";
 import { useState } from "react";
 import { Chooser, type Entry } from "../editor/graph/Chooser";
 import { IconButton } from "../ui/Button";
-import { withoutMarks } from "../ui/text";
+import { gistOf } from "../ui/text";
 import { useOffers, type Wanted } from "./offers";
 
 interface Props {
@@ -28,7 +28,7 @@ function FindDialog({ among, onPick, onClose }: Props & { onClose: () => void })
   const offers = useOffers(among);
   const entry = (key: string, { name, description }: { name: string; description: string }) => ({
     key,
-    about: withoutMarks(description.slice(0, 300)),
+    about: gistOf(description),
     words: name,
     subject: name,
     choose: () => onPick(key),

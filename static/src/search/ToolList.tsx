@@ -7,7 +7,7 @@ import { complain, useCreation } from "../home/actions";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Notice";
 import { Empty, MorePages, Unloaded } from "../ui/States";
-import { withoutMarks } from "../ui/text";
+import { gistOf } from "../ui/text";
 
 const FEW = 5;
 
@@ -65,7 +65,7 @@ function ToolRow({ tool: { name, description, policy } }: { tool: Tool }) {
     <li>
       <div className="grow">
         <strong className="tool-name truncate">{name}</strong>
-        <p className="faint truncate">{withoutMarks(description.slice(0, 300)) || "No description"}</p>
+        <p className="faint truncate">{gistOf(description) || "No description"}</p>
       </div>
       <span className="listing-cell end spare">
         {policy === "ask" && <Badge>Asks first</Badge>}

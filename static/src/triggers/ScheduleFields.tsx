@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect, useId, useState } from "react";
+import { useId, useMemo } from "react";
 import { body, client } from "../api/client";
+import { useSettled } from "../ui/useTyping";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { ChoiceField, More, TextField, ValueField, type FieldsProps } from "./controls";
@@ -78,11 +79,10 @@ export function ScheduleFields({ settings, change }: FieldsProps<"schedule">) {
 }
 
 function NextFirings({ cron, timeZone }: { cron: string; timeZone?: string }) {
-  const [query, setQuery] = useState({ cron, timeZone });
-  useEffect(() => {
-    const timer = setTimeout(() => setQuery({ cron, timeZone }), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [cron, timeZone]);
+  const query = useSettled(
+    useMemo(() => ({ cron, timeZone }), [cron, timeZone]),
+    TYPING_MS,
+  );
   const { data, error } = useQuery({
     queryKey: ["schedule-times", query],
     queryFn: async () => ({ ...query, ...(await body(client.GET("/api/v1/schedule-times", { params: { query } }))) }),

@@ -1,7 +1,8 @@
-import { useId, type ComponentProps, type ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { Field } from "../forms/Field";
 import type { Schema } from "../forms/schema";
 import { Fold } from "../ui/Fold";
+import { SelectField } from "../ui/SelectField";
 import { TextField as Text } from "../ui/TextField";
 import type { Kind, Settings } from "./model";
 
@@ -27,25 +28,13 @@ export function TextField({ value, onChange, ...rest }: TextProps) {
 /** The choice "" stands for none. */
 export function ChoiceField<Choice extends string>(props: Labelled<Choice> & { choices: Record<string, string> }) {
   const { label, value, choices, onChange } = props;
-  const id = useId();
   return (
-    <div className="field">
-      <label className="field-label" htmlFor={id}>
-        {label}
-      </label>
-      <select
-        id={id}
-        className="input"
-        value={value ?? Object.keys(choices)[0]}
-        onChange={({ target }) => onChange((target.value || undefined) as Choice | undefined)}
-      >
-        {Object.entries(choices).map(([choice, text]) => (
-          <option key={choice} value={choice}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </div>
+    <SelectField
+      label={label}
+      choices={Object.entries(choices)}
+      value={value ?? Object.keys(choices)[0] ?? ""}
+      onChange={(choice) => onChange((choice || undefined) as Choice | undefined)}
+    />
   );
 }
 

@@ -14,3 +14,13 @@ export function useTyping(settled: string, onPause: (text: string) => void, quie
   }, [typed, quietMs]);
   return [typed ?? settled, setTyped] as const;
 }
+
+/** The value, once it has stopped changing. */
+export function useSettled<Value>(value: Value, quietMs: number): Value {
+  const [settled, settle] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => settle(value), quietMs);
+    return () => clearTimeout(timer);
+  }, [value, quietMs]);
+  return settled;
+}

@@ -1,10 +1,11 @@
-import { Download, FileBraces, FileSpreadsheet, Keyboard, ListFilter, Search } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { Keyboard, ListFilter, Search } from "lucide-react";
+import { useState } from "react";
 import { mapValues } from "../../forms/schema";
 import { useWorkflowChoices } from "../../search/workflowChoices";
 import { Button, IconButton } from "../../ui/Button";
-import { Menu, MenuItem } from "../../ui/Menu";
+import { ExportMenu } from "../../ui/ExportMenu";
 import { Segments } from "../../ui/Segments";
+import { useTyping } from "../../ui/useTyping";
 import { KINDS } from "../kinds";
 import { useCounts } from "../queries";
 import { DEADLINES, ORDERS, useAddress, VIEWS, type View } from "./address";
@@ -18,10 +19,6 @@ export function Heading() {
   const [showsKeys, setShowsKeys] = useState(false);
   const short = new Intl.NumberFormat("en", { notation: "compact" });
   const choices = mapValues(VIEWS, (name, view) => (counts[view] ? `${name} · ${short.format(counts[view])}` : name));
-  const download = (format: string) => {
-    const query = new URLSearchParams({ format, workflow: filters.workflow ?? "" });
-    location.assign(`/api/v1/inbox/history/export?${query.toString()}`);
-  };
   return (
     <header className="inbox-heading row">
       <h1>Inbox</h1>
@@ -33,15 +30,11 @@ export function Heading() {
       />
       <span className="grow" />
       <IconButton label="Keyboard shortcuts" icon={Keyboard} data-press-key="?" onClick={() => setShowsKeys(true)} />
-      <Menu trigger={<Button icon={Download}>Export</Button>}>
-        <p className="menu-user faint">Who decided what, in {filters.workflow ?? "every workflow"}</p>
-        <MenuItem icon={FileSpreadsheet} onSelect={() => download("csv")}>
-          CSV, for a spreadsheet
-        </MenuItem>
-        <MenuItem icon={FileBraces} onSelect={() => download("json")}>
-          JSON
-        </MenuItem>
-      </Menu>
+      <ExportMenu
+        about={`Who decided what, in ${filters.workflow ?? "every workflow"}`}
+        path="/api/v1/inbox/history/export"
+        filters={{ workflow: filters.workflow ?? "" }}
+      />
       {showsKeys && <Shortcuts onClose={() => setShowsKeys(false)} />}
     </header>
   );
@@ -70,30 +63,19 @@ export function Finder() {
 
 function SearchField() {
   const { filters, change } = useAddress();
-  const field = useRef<HTMLInputElement>(null);
-  const timer = useRef(0);
-  useEffect(() => {
-    if (field.current && field.current !== document.activeElement) field.current.value = filters.q;
-  }, [filters.q]);
-  useEffect(() => () => clearTimeout(timer.current), []);
-
-  function search(q: string) {
-    clearTimeout(timer.current);
-    timer.current = window.setTimeout(() => change({ q, request: "" }), TYPING_MS);
-  }
-
+  const [text, setTyped] = useTyping(filters.q, (q) => change({ q, request: "" }), TYPING_MS);
   return (
     <label className="inbox-search">
       <Search />
       <input
-        ref={field}
+        value={text}
         className="input"
         type="search"
         aria-label="Search requests"
         placeholder="Search"
         maxLength={200}
         data-focus-key="/"
-        onChange={({ target }) => search(target.value)}
+        onChange={({ target }) => setTyped(target.value)}
       />
     </label>
   );

@@ -1,15 +1,15 @@
-import { Search, X } from "lucide-react";
+import { X } from "lucide-react";
 import { useDeployments } from "../../deployments/queries";
 import { RUN_STATES } from "../../runs/status";
 import { useWorkflowChoices } from "../../search/workflowChoices";
 import { Button } from "../../ui/Button";
+import { SearchBox } from "../../ui/SearchBox";
 import { Segments } from "../../ui/Segments";
+import { asLocalInput } from "../../ui/text";
 import { PERIODS, UNFILTERED, useFilters, type Filters } from "./filters";
-import { useTyping } from "../../ui/useTyping";
 
 type Choice = readonly [value: string, text: string];
 
-const QUIET_MS = 250;
 const STATUSES = {
   all: "All",
   ...Object.fromEntries(Object.entries(RUN_STATES).map(([key, { name }]) => [key, name])),
@@ -30,7 +30,7 @@ export function FilterBar({ seen }: { seen: string[] }) {
   return (
     <div className="stack tight" role="search" aria-label="Filters">
       <div className="run-filters row">
-        <SearchBox {...choice("q")} />
+        <SearchBox label="Search runs" placeholder="Search input, output, error or id" grow {...choice("q")} />
         <Segments<string>
           label="Status"
           choices={STATUSES}
@@ -95,34 +95,15 @@ function Choose({ of, choices, value, onChange }: Control & { of: string; choice
   );
 }
 
-function SearchBox({ value, onChange }: Control) {
-  const [text, setTyped] = useTyping(value, onChange, QUIET_MS);
-  return (
-    <label className="input search-box row grow">
-      <Search />
-      <input
-        type="search"
-        aria-label="Search runs"
-        placeholder="Search input, output, error or id"
-        maxLength={200}
-        value={text}
-        onChange={({ target }) => setTyped(target.value)}
-      />
-    </label>
-  );
-}
-
 /** Typed in local time, and kept in UTC, so that a link means the same to everyone. */
 function MomentBox({ label, value, onChange }: Control & { label: string }) {
-  const moment = new Date(value);
-  const local = new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toJSON() as string | null;
   return (
     <input
       type="datetime-local"
       className="input"
       aria-label={label}
       max="9999-12-31T23:59"
-      defaultValue={local?.slice(0, 16)}
+      defaultValue={asLocalInput(value)}
       onChange={({ target }) => onChange(target.value && new Date(target.value).toISOString())}
     />
   );

@@ -37,7 +37,7 @@ export function ChangeLine({ entry: { change, title, detail } }: { entry: Entry 
 export function ChangeMark({ change }: { change: Change }) {
   const Icon = ICONS[change];
   return (
-    <span className="change-mark" data-tone={CHANGE_TONES[change]} role="img" aria-label={sentence(change)}>
+    <span className="mark change-mark" data-tone={CHANGE_TONES[change]} role="img" aria-label={sentence(change)}>
       <Icon />
     </span>
   );

@@ -7,6 +7,7 @@ import { findNode, labelOf } from "../../document/model";
 import { Panel } from "../../inspector/Panel";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { hasRoomForPanel } from "../../ui/screen";
 import { count } from "../../ui/text";
 import type { Comparison } from "../comparison";
 import "./diff.css";
@@ -25,8 +26,7 @@ export function DiffCanvas({ comparison, pair }: Props) {
   const { diagram, entries, changes } = useMemo(() => drawOverlay(comparison, catalogue), [comparison, catalogue]);
   const marks = useMemo(() => (changes.size > 0 ? { changes } : {}), [changes]);
   const [selection, select] = useState<string[]>([]);
-  // On a small screen the list would cover the canvas.
-  const [isListed, setListed] = useState(() => matchMedia("(width >= 860px)").matches);
+  const [isListed, setListed] = useState(hasRoomForPanel);
   const [selected] = selection;
   const unchanged = changes.has(selected ?? "") ? undefined : findNode(comparison.after, selected);
   const showsList = pair && (isListed || changes.has(selected ?? ""));
