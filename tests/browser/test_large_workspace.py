@@ -26,8 +26,10 @@ def cluster(tmp_path_factory):
         (folder / "toolsets.yaml").write_text(json.dumps({"version": 1, "toolsets": {"shop": {"provider": provider}}}))
         cluster.cli("config", "apply", folder)
         ok(server.api.post("/toolsets/shop/test"))
+        server.publish(Flow("bulk").add("z", "end"))
         for number in range(55):
             create_workflow(cluster, f"bulk-{number}", [{"id": "z", "type": "end"}])
+            ok(server.api.put(f"/deployments/bulk-{number:02}", json={"workflow": "bulk"}))
         server.publish(Flow("zebra", title="Count stripes", outcomes=["striped"]).add("z", "end", outcome="striped"))
         yield cluster
 
@@ -78,3 +80,15 @@ def test_the_pages_of_runs_ask_for_the_workflows_that_they_show(cluster, page):
 
     expect(track(page, "look", "striped", "z")).to_be_attached()
     assert page.later_pages == []
+
+
+def test_later_deployments_are_loaded_when_they_are_asked_for(page):
+    page.goto("/runs")
+    page.get_by_label("Filter by deployment").focus()
+    page.get_by_label("Filter by deployment").select_option("bulk-54")
+
+    page.goto("/deployments")
+    listed = page.get_by_role("list", name="Deployments").get_by_role("listitem")
+    expect(listed).to_have_count(50)
+    press(page, "Show more")
+    expect(listed.nth(54)).to_contain_text("bulk-54")

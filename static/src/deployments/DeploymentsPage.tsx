@@ -7,14 +7,14 @@ import { Page } from "../shell/Page";
 import { Ago } from "../ui/Ago";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Notice";
-import { Empty, Unloaded } from "../ui/States";
+import { Empty, MorePages, Unloaded } from "../ui/States";
 import { count } from "../ui/text";
 import { NewDeploymentDialog } from "./deploy/DeployDialog";
-import { useDeployments, type DeploymentSummary } from "./queries";
+import { useDeploymentPages, type DeploymentSummary } from "./queries";
 import { StateBadge } from "./StateBadge";
 
 export default function DeploymentsPage() {
-  const deployments = useDeployments();
+  const deployments = useDeploymentPages();
   const titleOf = useWorkflowTitles(deployments.data?.map(({ workflow }) => workflow) ?? []);
   const [adding, setAdding] = useState(false);
   const mayDeploy = useHasRole()("deployer");
@@ -46,6 +46,7 @@ export default function DeploymentsPage() {
           ))}
         </ul>
       )}
+      <MorePages of={deployments} />
       {adding && <NewDeploymentDialog onClose={() => setAdding(false)} />}
     </Page>
   );

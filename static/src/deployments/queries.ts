@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { body, client } from "../api/client";
-import { allPages } from "../api/pages";
+import { allPages, usePages } from "../api/pages";
 import type { components } from "../api/schema";
 import { named, RELEASES, useRefresh } from "../versions/queries";
 
@@ -16,13 +16,19 @@ export type Rollout = Schemas["RolloutOut"];
 
 export const REFRESH_MS = 5000;
 
+const fetchDeployments = (query: { workflow?: string; cursor?: string }) =>
+  body(client.GET("/api/v1/deployments", { params: { query } }));
+
 /** Of one workflow, or all. */
-export const useDeployments = (workflow?: string) =>
+export const useDeployments = (workflow?: string, enabled = true) =>
   useQuery({
     queryKey: [RELEASES, "deployments", workflow],
-    queryFn: () =>
-      allPages((cursor) => body(client.GET("/api/v1/deployments", { params: { query: { workflow, cursor } } }))),
+    queryFn: () => allPages((cursor) => fetchDeployments({ workflow, cursor })),
+    enabled,
   });
+
+export const useDeploymentPages = () =>
+  usePages([RELEASES, "deployment-pages"], (cursor) => fetchDeployments({ cursor }));
 
 export const useDeployment = (name: string | undefined) =>
   useQuery({

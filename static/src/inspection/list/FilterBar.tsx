@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
-import { useDeployments } from "../../deployments/queries";
+import { useState } from "react";
+import { useDeploymentPages, useDeployments } from "../../deployments/queries";
 import { RUN_STATES } from "../../runs/status";
 import { useWorkflowChoices } from "../../search/workflowChoices";
 import { Button } from "../../ui/Button";
@@ -22,7 +23,7 @@ const TIMES: Choice[] = [
 /** `seen` are the outcomes in the list, which a draft may no longer declare. */
 export function FilterBar({ seen }: { seen: string[] }) {
   const [filters, filter] = useFilters();
-  const deployments = useDeployments().data ?? [];
+  const [deployments, loadAll] = useDeploymentChoices();
   const within = filters.workflow || deployments.find(({ name }) => name === filters.deployment)?.workflow;
   const { workflows, choices, finder } = useWorkflowChoices(within, (workflow) => filter({ workflow }));
   const declared = workflows.flatMap(({ name, outcomes }) => (!within || name === within ? outcomes : []));
@@ -39,7 +40,12 @@ export function FilterBar({ seen }: { seen: string[] }) {
         />
       </div>
       <div className="run-filters row">
-        <Choose of="deployment" choices={deployments.map(({ name }) => [name, name])} {...choice("deployment")} />
+        <Choose
+          of="deployment"
+          onApproach={loadAll}
+          choices={deployments.map(({ name }) => [name, name])}
+          {...choice("deployment")}
+        />
         <Choose of="workflow" choices={choices} {...choice("workflow")} />
         {finder}
         <Choose
@@ -70,18 +76,34 @@ export function FilterBar({ seen }: { seen: string[] }) {
   );
 }
 
+/** The first page, and the others once someone reaches for the list. */
+function useDeploymentChoices() {
+  const [isWanted, setWanted] = useState(false);
+  const first = useDeploymentPages();
+  const all = useDeployments(undefined, isWanted && first.hasNextPage).data;
+  return [(first.hasNextPage ? all : undefined) ?? first.data ?? [], () => setWanted(true)] as const;
+}
+
 interface Control {
   value: string;
   onChange: (value: string) => void;
 }
 
-function Choose({ of, choices, value, onChange }: Control & { of: string; choices: Choice[] }) {
+interface ChooseProps extends Control {
+  of: string;
+  choices: Choice[];
+  onApproach?: () => void;
+}
+
+function Choose({ of, choices, value, onChange, onApproach }: ChooseProps) {
   const texts = new Map([["", `Any ${of}`], ...choices]);
   if (!texts.has(value)) texts.set(value, value);
   return (
     <select
       className="input"
       aria-label={`Filter by ${of}`}
+      onPointerEnter={onApproach}
+      onFocus={onApproach}
       data-set={value !== "" || undefined}
       value={value}
       onChange={({ target }) => onChange(target.value)}
