@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { body, client } from "./client";
-import { allPages } from "./pages";
 import type { NodeType } from "./types";
 
 export const ROLES = ["viewer", "approver", "editor", "deployer", "admin"] as const;
@@ -29,10 +28,3 @@ export const useNodeTypes = () =>
 
 export const useVocabulary = () =>
   useQuery({ queryKey: ["vocabulary"], queryFn: () => body(client.GET("/api/v1/vocabulary")) }).data;
-export { useCatalogue, useSummaries } from "./callables";
-
-export const useWorkflows = () =>
-  useQuery({
-    queryKey: ["workflows"],
-    queryFn: () => allPages((cursor) => body(client.GET("/api/v1/workflows", { params: { query: { cursor } } }))),
-  });
