@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ('config_revision', models.BigIntegerField(default=0)),
                 ('is_seeded', models.BooleanField(default=False)),
                 ('first_admin_secret', models.CharField(blank=True, max_length=64)),
+                ('title', models.CharField(blank=True, max_length=60)),
             ],
         ),
         migrations.CreateModel(

@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                 ('updated_at', models.DateTimeField(auto_now=True)),
                 ('version', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='deployments', to='workflows.version')),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
+                ('exposed', models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(

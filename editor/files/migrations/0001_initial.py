@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
                 ('size', models.BigIntegerField()),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
+                ('review_at', models.DateTimeField(db_index=True, null=True)),
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('workspace', 'sha256'), name='one_file_per_content')],

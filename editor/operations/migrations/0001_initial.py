@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('accounts', '0002_workspace_title'),
+        ('accounts', '0001_initial'),
     ]
 
     operations = [

@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                 ('archived', models.BooleanField(default=False)),
                 ('deleted_at', models.DateTimeField(null=True)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
+                ('kind', models.CharField(default='workflow', max_length=16)),
             ],
         ),
         migrations.CreateModel(
