@@ -23,9 +23,12 @@ export interface Searching {
   loadMore: () => void;
 }
 
-const byName = <Item extends { name: string }>(...lists: (Item[] | undefined)[]) => [
-  ...new Map(lists.flatMap((list) => list ?? []).map((item) => [item.name, item])).values(),
-];
+function useJoined<Item extends { name: string }>(first: Item[] | undefined, found: Item[] | undefined): Item[] {
+  return useMemo(() => {
+    const byName = new Map([...(first ?? []), ...(found ?? [])].map((item) => [item.name, item]));
+    return [...byName.values()];
+  }, [first, found]);
+}
 
 /** The first pages of tools and workflows, which match as the user types, and those that the server then finds. */
 export function useOffers({ tools: wantsTools = false, workflows: filter }: Wanted): Callables & Searching {
@@ -39,11 +42,8 @@ export function useOffers({ tools: wantsTools = false, workflows: filter }: Want
   const found = [foundWorkflows, foundTools].filter(({ isEnabled }) => isEnabled);
   const isKnown = found.every(({ isLoading, isPlaceholderData }) => !isLoading && !isPlaceholderData);
   return {
-    tools: useMemo(() => byName(firstTools.data, foundTools.data), [firstTools.data, foundTools.data]),
-    workflows: useMemo(
-      () => byName(firstWorkflows.data, foundWorkflows.data),
-      [firstWorkflows.data, foundWorkflows.data],
-    ),
+    tools: useJoined(firstTools.data, foundTools.data),
+    workflows: useJoined(firstWorkflows.data, foundWorkflows.data),
     words,
     ask,
     hits: isKnown ? found.flatMap(({ data }) => data?.map(({ name }) => name) ?? []) : undefined,
