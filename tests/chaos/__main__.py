@@ -22,6 +22,7 @@ def parse():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--runs", type=int, help="in each mode")
     parser.add_argument("--faults", type=int, help="in each mode")
+    parser.add_argument("--minutes", type=float, default=harness.Plan.minutes, help="then judge what there is")
     parser.add_argument("--lease", type=int, default=harness.Plan.lease, help="in seconds")
     parser.add_argument("--only", choices={fault for faults in WEIGHTS.values() for fault in faults}, metavar="FAULT")
     parser.add_argument("--break-fence", action="store_true", help="to see the harness fail")
@@ -40,7 +41,7 @@ def report(plan, verdict):
 def passes(mode, options):
     runs, faults = SIZES[mode]
     sizes = (options.runs or runs, faults if options.faults is None else options.faults)
-    plan = harness.Plan(mode, *sizes, options.seed, options.lease, options.break_fence, options.only)
+    plan = harness.Plan(mode, *sizes, options.seed, options.lease, options.break_fence, options.only, options.minutes)
     folder = Path(tempfile.mkdtemp(prefix=f"flowyard-chaos-{mode}-"))
     verdict = uvloop.run(harness.run(plan, folder))
     report(plan, verdict)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import time
 from collections import Counter
 from dataclasses import asdict, dataclass, field
@@ -23,6 +24,7 @@ MIX = {"chain": 5, "limited": 1, "approval": 6, "consents": 2, "agent": 2, "sign
 RUNS_AT_ONCE = 150
 FAULTS_AT_ONCE = 3
 DESKS = 10
+FAULTS_BETWEEN_REPORTS = 20
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Plan:
     lease: int = 3
     break_fence: bool = False
     only_fault: str | None = None
+    minutes: float = math.inf
+    """After which nothing more is started."""
     only_workflow: str | None = None
     parts: tuple[str, ...] | None = None
 
@@ -110,13 +114,19 @@ class Harness:
     async def _storm(self, faults):
         """A batch of runs follows each fault, so that none strikes an idle system."""
         room, records = asyncio.Semaphore(FAULTS_AT_ONCE), self._verdict.records
-        batches = len(faults) + 1
+        batches, stop_at = len(faults) + 1, time.monotonic() + self._plan.minutes * 60
         async with asyncio.TaskGroup() as tasks:
             for number, fault in enumerate([None, *faults]):
+                first, end = (each * len(records) // batches for each in (number, number + 1))
+                if time.monotonic() > stop_at:
+                    del records[first:]
+                    break
+                if number and number % FAULTS_BETWEEN_REPORTS == 0:
+                    print(f"{self._plan.mode}: {first:,} runs and {number} faults so far", flush=True)
                 if fault:
                     await room.acquire()
                     tasks.create_task(self._strike(fault)).add_done_callback(lambda _: room.release())
-                for record in records[number * len(records) // batches : (number + 1) * len(records) // batches]:
+                for record in records[first:end]:
                     tasks.create_task(self._play(record, await self._free.get()))
                     await asyncio.sleep(0.01)
 

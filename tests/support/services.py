@@ -16,7 +16,6 @@ from pathlib import Path
 
 import psycopg
 
-
 # Below those that the system hands out, or another connection could take a server's port while it restarts.
 _ports = iter(random.SystemRandom().sample(range(12_000, 32_000), 5000))
 
