@@ -31,11 +31,10 @@ STALLED = {
 
 def sweep(leases_may_expire: Callable[[], bool] = lambda: True) -> None:
     """Any number of schedulers may do this at once."""
-    expired = Run.objects.filter(owner__isnull=False, lease_until__lt=leases.now())
     due = Run.objects.filter(wake_at__lte=time.time())
     # Looking first spares SQLite a write lock when there is nothing to do.
-    has_expired = expired.exists()
-    if leases_may_expire() and has_expired:
+    expired = leases.expired()
+    if leases_may_expire() and expired is not None:
         _recover(expired, _release)
     if due.exists():
         _recover(due, _queue)

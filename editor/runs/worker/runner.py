@@ -16,6 +16,7 @@ from editor.deployments.enforcing import held_to
 from editor.operations.logs import about_run
 from editor.operations.observing import ObservedJournal
 from editor.runs import admission, recovery
+from editor.runs.storage import leases
 from editor.runs.storage.journal import DatabaseJournal
 from editor.runs.worker.opening import open_run
 from editor.runs.worker.workspaces import WorkspaceConnections
@@ -51,6 +52,7 @@ class Runner:
         self._is_draining = False
 
     def start(self) -> None:
+        leases.driven_here[self.owner] = self.runs
         threading.Thread(target=self.loop.run_forever, name="runs", daemon=True).start()
 
     def take(self, run_id: str) -> None:

@@ -10,6 +10,7 @@ from editor.authoring import trials
 from editor.runs import recovery
 from editor.runs.models import Run
 from editor.runs.shapes import StartIn
+from editor.runs.storage import leases
 from runtime.building import Flow
 
 
@@ -36,4 +37,16 @@ def test_after_an_outage_workers_get_time_to_renew_before_their_runs_are_taken(e
 def test_a_scheduler_that_has_just_started_takes_expired_runs_at_once(expired):
     recovery.Sweeper(lambda: 0)()
 
+    assert Run.objects.get().owner is None
+
+
+def test_a_run_is_not_taken_from_the_schedulers_own_process_until_that_has_dropped_it(expired, monkeypatch):
+    driven = {Run.objects.get().id.hex}
+    monkeypatch.setitem(leases.driven_here, "one", driven)
+
+    recovery.sweep()
+    assert Run.objects.get().owner == "one"
+
+    driven.clear()
+    recovery.sweep()
     assert Run.objects.get().owner is None
