@@ -63,8 +63,8 @@ class Bench:
             cluster.start(*(["serve"] if cluster.mode == "embedded" else ["worker-2"]))
             ended = [self.server.ended(run) for run in runs]
         assert {run["status"] for run in ended} == {"completed"}
-        last = max(epoch(run["endedAt"]) for run in ended)
-        self.report(f"From a worker's death to the end of its {len(runs)} runs", f"{last - killed_at:.1f} s")
+        last = max(event["at"] for run in runs for event in self.server.events(run) if event["type"] == "run.resumed")
+        self.report(f"From a worker's death until all {len(runs)} runs go on", f"{epoch(last) - killed_at:.1f} s")
 
     async def crowd(self) -> None:
         """Half wait for a person, with a deadline, and half for a timer."""

@@ -34,6 +34,7 @@ class Faults:
         self.tally = Counter()
         self.problems = []
         self.drained = {}
+        self.kills = []
 
     @asynccontextmanager
     async def _one_of(self, part):
@@ -68,6 +69,7 @@ class Faults:
 
     async def _kill(self, name):
         self._cluster.kill(name)
+        self.kills.append(moment(time.time()))
         await self._processes.start(name)
 
     async def kill_worker(self):

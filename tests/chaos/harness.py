@@ -149,6 +149,8 @@ class Harness:
                 *judging.judge(record, writes),
                 *judging.drains_left_no_doubt(record, writes, self._faults.drained),
             ]
+            if self._plan.mode == "embedded":
+                found += judging.stalled_by_kills_alone(record, self._faults.kills)
             verdict.problems += [f"{problem} ({record.workflow} {record.ticket}, {record.run_id})" for problem in found]
             verdict.tally += judging.figures(record, writes)
         stored = {run["id"] for run in await self._own_client.every("/runs")}

@@ -117,6 +117,15 @@ def drains_left_no_doubt(record, writes, drained):
             yield f"left in doubt: {write.note}, by {write.sender}, which was drained"
 
 
+def stalled_by_kills_alone(record, kills):
+    """For embedded mode, where nothing else takes a run from its owner. `kills` are moments."""
+    if _has_stalled(record):
+        if (
+            count := sum(record.journal[0]["at"] < at < record.journal[-1]["at"] for at in kills)
+        ) < OWNERS_OF_A_STALLED_RUN:
+            yield f"stalled without cause: the server was killed {count} times in its life"
+
+
 def figures(record, writes):
     """How much there was to judge."""
     requests = Counter(event["request"]["kind"] for event in record.events("request.opened"))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.chaos.judging import drains_left_no_doubt, judge
+from tests.chaos.judging import drains_left_no_doubt, judge, stalled_by_kills_alone
 from tests.chaos.ledger import Write
 from tests.chaos.patience import Patience
 from tests.chaos.record import Answer, Record
@@ -79,6 +79,13 @@ def test_a_doubt_about_a_drained_workers_write_is_a_breach():
 
     assert list(drains_left_no_doubt(record, [PAID], {PAID.sender: "12:00"}))
     assert not list(drains_left_no_doubt(record, [PAID], {"another": "12:00"}))
+
+
+def test_embedded_a_run_may_stall_only_if_the_server_was_killed_that_often():
+    record = replace(SOUND, journal=journal(*[RESUMED | {"at": "12:00"}] * 4, STALLED | {"at": "12:09"}))
+
+    assert list(stalled_by_kills_alone(record, ["11:59", "12:01", "12:02", "12:03"]))
+    assert not list(stalled_by_kills_alone(record, ["12:01", "12:02", "12:03", "12:04"]))
 
 
 async def test_a_wait_is_given_up_once_nothing_ends_any_more(monkeypatch):
