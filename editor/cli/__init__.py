@@ -15,7 +15,7 @@ for family in (servers, local, remote, agents, accounts, config, backups):
     family.register(app)
 
 # Typer lists commands without a panel first, which would push `serve` and `check` off the screen.
-for entry in [*app.registered_commands, *app.registered_groups]:
+for entry in app.registered_commands + app.registered_groups:
     entry.rich_help_panel = entry.rich_help_panel or "Working with a server"
 
 
