@@ -9,7 +9,7 @@ from editor.runs.storage.commits import Claim
 from editor.runs.storage.journal import DatabaseJournal
 from runtime.engine.engine import Engine
 from runtime.engine.journal import Commit
-from runtime.engine.state import Event
+from runtime.engine.state import ENDINGS, STEP_ENDINGS, Event
 from runtime.times import epoch
 
 logger = logging.getLogger("editor.runs")
@@ -81,8 +81,8 @@ class ObservedJournal(DatabaseJournal):
 
 _COUNTERS = {
     **dict.fromkeys(("run.started", "run.resumed"), ObservedJournal._count_taking),
-    **dict.fromkeys(("run.completed", "run.failed", "run.cancelled"), ObservedJournal._count_run),
-    **dict.fromkeys(("step.finished", "step.failed", "step.cancelled"), ObservedJournal._count_step),
+    **dict.fromkeys(ENDINGS, ObservedJournal._count_run),
+    **dict.fromkeys(STEP_ENDINGS, ObservedJournal._count_step),
     "call.started": ObservedJournal._note_call,
     **dict.fromkeys(("call.finished", "call.failed"), ObservedJournal._count_call),
 }

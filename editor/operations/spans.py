@@ -16,13 +16,11 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.sdk.trace.id_generator import IdGenerator
 from opentelemetry.sdk.trace.sampling import Decision
 
-from runtime.engine.driver import ENDINGS
 from runtime.engine.engine import Engine
-from runtime.engine.state import ROOT, Event
+from runtime.engine.state import ENDINGS, ROOT, STEP_ENDINGS, Event
 from runtime.language.data import JsonObject
 from runtime.times import epoch
 
-_STEP_ENDINGS = ("step.finished", "step.failed", "step.cancelled")
 _CALL_FACTS = {"tool": "gen_ai.tool.name", "role": "flowyard.model.role", "method": "http.request.method"}
 _TOKENS = {"inputTokens": "gen_ai.usage.input_tokens", "outputTokens": "gen_ai.usage.output_tokens"}
 
@@ -122,7 +120,7 @@ class RunTrace:
 
     def _follow_step(self, span: OpenSpan, event: Event) -> None:
         kind, attributes = event["type"], span.attributes
-        if kind in _STEP_ENDINGS:
+        if kind in STEP_ENDINGS:
             self._workflows.pop(event["step"], None)
             self._exporter.send(self._engine.setup.run_id, self._steps.pop(event["step"]), event)
         elif kind == "scope.opened":

@@ -11,8 +11,7 @@ from editor.runs.models import Run
 from editor.runs.storage.commits import append_events
 from editor.runs.storage.reading import last_seq, read_events
 from runtime.engine.conversation import no_usage
-from runtime.engine.driver import ENDINGS
-from runtime.engine.state import Event
+from runtime.engine.state import ENDINGS, Event
 from runtime.language.data import JsonObject
 from runtime.playbooks import walking
 from runtime.playbooks.walking import Turn

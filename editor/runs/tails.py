@@ -9,8 +9,7 @@ from uuid import UUID
 
 from editor.database import in_database
 from editor.runs.storage.reading import as_shown, read_events
-from runtime.engine.driver import ENDINGS
-from runtime.engine.state import Event
+from runtime.engine.state import ENDINGS, Event
 
 EVENTS_PER_FRAME = 500
 SECONDS_FOR_EACH_WATCHER = 0.001

@@ -13,14 +13,13 @@ from runtime.engine.journal import Commit, Journal, Status
 from runtime.engine.mail import Mail, deliver, result_mail
 from runtime.engine.sending import Courier, carry_out, look_up
 from runtime.engine.snapshots import EVENTS_BETWEEN_SNAPSHOTS, dump_snapshot
-from runtime.engine.state import Event
+from runtime.engine.state import ENDINGS, Event
 from runtime.errors import CallError
 from runtime.ports import ToolInfo
 from runtime.times import epoch
 
 BATCH_SECONDS = 0.02
 """The longest that a run thinks without yielding the loop, and that an event stays uncommitted."""
-ENDINGS: dict[str, Status] = {"run.completed": "completed", "run.failed": "failed", "run.cancelled": "cancelled"}
 
 Task = asyncio.Task[Callable[[], None]]
 """Work beside the driver. It returns what to do with its result, so that only the driver changes the state."""

@@ -12,6 +12,12 @@ from runtime.language.data import Json, JsonObject
 
 Event = JsonObject
 JOURNAL_FORMAT = 1
+ENDINGS: dict[str, Literal["completed", "failed", "cancelled"]] = {
+    "run.completed": "completed",
+    "run.failed": "failed",
+    "run.cancelled": "cancelled",
+}
+STEP_ENDINGS = ("step.finished", "step.failed", "step.cancelled")
 ROOT = 1
 """Scopes and steps are named by the seq of the event that opened them, and `run.started` is the first."""
 

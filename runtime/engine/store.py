@@ -9,11 +9,9 @@ from typing import Annotated
 from pydantic import Field
 
 from runtime.errors import StepError
-from runtime.language.data import Json, JsonObject
+from runtime.language.data import Json, JsonObject, identity_of
 from runtime.language.plain import ENTRY_SIZE, MAX_SIZE, ValueFault, checked_number, size_of, too_large
 from runtime.language.wording import kind_phrase
-
-_BOOLEANS = (object(), object())
 
 Past = dict[str, int]
 """What led to a branch: for each `replace` key, the seq of the last write it has seen. Never changed in place."""
@@ -33,15 +31,6 @@ def _extend(current: Json, values: Json) -> Json:
     current = current or []
     current.extend(values)
     return current
-
-
-def _identity(value: Json) -> Hashable:
-    """Equal for equal JSON values, in which `true` is not `1`."""
-    if isinstance(value, dict):
-        return frozenset((key, _identity(item)) for key, item in value.items())
-    if isinstance(value, list):
-        return tuple(map(_identity, value))
-    return _BOOLEANS[value] if isinstance(value, bool) else value
 
 
 def _kind(value: Json) -> type:
@@ -118,10 +107,10 @@ class Store:
 
     def _unseen(self, key: str, values: list[Json]) -> list[Json]:
         if key not in self.members:
-            self.members[key] = set(map(_identity, self.values.get(key) or ()))
+            self.members[key] = set(map(identity_of, self.values.get(key) or ()))
         unseen = []
         for value in values:
-            if (identity := _identity(value)) not in self.members[key]:
+            if (identity := identity_of(value)) not in self.members[key]:
                 self.members[key].add(identity)
                 unseen.append(value)
         return unseen

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from runtime.engine.context import StepContext
-from runtime.engine.driver import ENDINGS
 from runtime.engine.engine import RunSetup
 from runtime.engine.jobs import CodeJob
 from runtime.engine.plan import Plan
-from runtime.engine.state import ROOT, Event
+from runtime.engine.state import ENDINGS, ROOT, Event
 from runtime.errors import StepError
 from runtime.language.data import Json, JsonObject
 from runtime.language.wording import listing

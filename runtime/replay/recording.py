@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from runtime.engine.fold import apply
 from runtime.engine.fold.waits import LOST
 from runtime.engine.plan import Plan
-from runtime.engine.state import ROOT, Event, RunState
+from runtime.engine.state import ROOT, STEP_ENDINGS, Event, RunState
 from runtime.language.data import JsonObject
 from runtime.language.document import ToolPermission
 from runtime.replay.signatures import signature_of
@@ -15,7 +15,6 @@ from runtime.replay.signatures import signature_of
 Address = tuple[str | int, ...]
 """A scope's address, a node, and which of its visits there. A scope's is its step's, and which item or pass."""
 
-_STEP_ENDINGS = ("step.finished", "step.failed", "step.cancelled")
 _TO_THE_RUN = ("signal.received", "run.stopping", "run.forked")
 
 
@@ -146,7 +145,7 @@ class Recording:
         if visit is None or kind == "scope.closed":
             return
         visit.decided.append(event)
-        visit.ending = event if kind in _STEP_ENDINGS else None
+        visit.ending = event if kind in STEP_ENDINGS else None
         if kind == "scope.opened":
             self._scopes[event["scope"]] = ((*visit.address, self.state.scopes[event["scope"]].index), visit)
         elif kind in ("call.started", "request.opened"):

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from runtime.engine.driver import ENDINGS
-from runtime.engine.state import Event
+from runtime.engine.state import ENDINGS, Event
 from runtime.language.data import Json, JsonObject
 from runtime.ports import Outside
 from runtime.replay.recording import Recording

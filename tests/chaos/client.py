@@ -9,7 +9,7 @@ import httpx2
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
-from runtime.engine.driver import ENDINGS
+from runtime.engine.state import ENDINGS
 
 PAUSE_SECONDS = 0.5
 

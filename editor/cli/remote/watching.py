@@ -6,11 +6,11 @@ from editor.cli.client import Client, path_of
 from editor.cli.local.progress import show_progress
 from editor.cli.local.terminal import errors, line
 from editor.cli.output import CommandError
+from runtime.engine.state import ENDINGS
 from runtime.language.data import JsonObject
 
 PATIENCE_SECONDS = 60
 RETRY_SECONDS = 0.5
-_ENDINGS = ("run.completed", "run.failed", "run.cancelled")
 
 
 def watch_run(client: Client, run_id: str) -> JsonObject:
@@ -46,5 +46,5 @@ class Progress:
             if self._is_mid_line:
                 errors.print()
             show_progress(data)
-            self.seq, self.has_seen_the_end = data["seq"], data["type"] in _ENDINGS
+            self.seq, self.has_seen_the_end = data["seq"], data["type"] in ENDINGS
         self._is_mid_line = name == "tokens"

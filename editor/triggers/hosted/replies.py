@@ -13,8 +13,7 @@ from editor.triggers.hosted.visitors import Visit
 from editor.triggers.models import Turn
 from editor.triggers.shapes import Form
 from editor.writer import write
-from runtime.engine.driver import ENDINGS
-from runtime.engine.state import ROOT, Event
+from runtime.engine.state import ENDINGS, ROOT, Event
 from runtime.language.data import Json, JsonObject
 
 FAILED = {"state": "failed"}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from runtime.engine.driver import ENDINGS
 from runtime.engine.pins import pinned
+from runtime.engine.state import ENDINGS
 from runtime.files import Family, read_source
 from runtime.language.yaml_text import parse_yaml
 from runtime.replay.recording import Recording
