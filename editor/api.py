@@ -13,8 +13,8 @@ from ninja.parser import Parser
 from pydantic_core import from_json
 
 from editor.accounts.authentication import ApiRequest, BearerOrSession, authenticate
-from editor.failures import refusal_for
-from editor.problems import REFUSAL_SCHEMA, Refusal
+from editor.rest.failures import refusal_for
+from editor.rest.problems import REFUSAL_SCHEMA, Refusal
 
 
 class StrictJsonParser(Parser):

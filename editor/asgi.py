@@ -6,9 +6,9 @@ from django.urls import path, re_path
 
 from editor.inbox.consumers import InboxConsumer
 from editor.mcp.endpoint import with_mcp
+from editor.news.sockets import WatchingConsumer
 from editor.runs.consumers import RunConsumer
 from editor.server.token_requests import Handler
-from editor.sockets import WatchingConsumer
 from editor.workflows.consumers import DraftConsumer
 
 _sockets = [

@@ -99,7 +99,7 @@ def postgres_database() -> dict[str, Any]:
     options: Any = database.get("OPTIONS", {})
     pool = {"min_size": 1, "max_size": whole_number("FLOWYARD_DATABASE_POOL", default=16)}
     pool |= {"timeout": 1, "reconnect_timeout": 1}  # The backend asks again and again.
-    return {**database, "ENGINE": "editor.postgres", "OPTIONS": {"prepare_threshold": 0, **options, "pool": pool}}
+    return {**database, "ENGINE": "editor.db.postgres", "OPTIONS": {"prepare_threshold": 0, **options, "pool": pool}}
 
 
 def whole_number(name: str, *, default: int) -> int:

@@ -2,11 +2,12 @@ from django.urls import include, path
 
 import editor.connections.admin
 import editor.inbox.admin  # noqa: F401 (each registers its pages with the site)
-from editor import failures, views
+from editor import views
 from editor.accounts.first_admin import LINK_PREFIX
 from editor.accounts.views import create_first_admin
 from editor.admin.site import site
 from editor.api import api_urls
+from editor.rest import failures
 
 urlpatterns = [
     path("api/v1/docs", views.api_browser),

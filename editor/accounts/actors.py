@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from editor.accounts.roles import RANKS, Role
 from editor.accounts.scopes import RUN, SCOPE_OF_ROLE
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ from editor.accounts.authentication import ApiRequest
 from editor.accounts.models import Membership, Token
 from editor.accounts.roles import Role
 from editor.connections.services import model_roles
-from editor.paging import Page, paginate
-from editor.shapes import In, Out, Text
+from editor.rest.paging import Page, paginate
+from editor.rest.shapes import In, Out, Text
 from runtime.language.data import JsonObject
 
 router = Router(tags=["accounts"], by_alias=True)

@@ -18,8 +18,8 @@ from editor.accounts.choosing import COOKIE, HEADER
 from editor.accounts.models import token_digest
 from editor.accounts.roles import RANKS
 from editor.accounts.scopes import is_open_to_callers
-from editor.database import in_database, sql
-from editor.problems import Refusal
+from editor.db.calls import in_database, sql
+from editor.rest.problems import Refusal
 
 _WITH_GROUPS = """
     JOIN accounts_user person ON person.id = membership.user_id AND person.is_active

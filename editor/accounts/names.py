@@ -3,7 +3,7 @@
 from editor.accounts.models import Group, Membership
 from editor.accounts.roles import Role
 from editor.audit.models import AuditEntry
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 
 def require_free_username(name: str) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from editor.accounts.roles import Role
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 RUN = "run"
 SCOPE_OF_ROLE = {

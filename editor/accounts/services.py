@@ -6,7 +6,7 @@ from editor.accounts.actors import Actor, server_actor
 from editor.accounts.models import DEFAULT_WORKSPACE, Membership, User, Workspace
 from editor.accounts.roles import Role
 from editor.audit.log import record
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 
 def default_workspace() -> Workspace:

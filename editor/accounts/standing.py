@@ -14,8 +14,8 @@ from django.http import HttpRequest
 
 from editor.accounts.actors import Actor
 from editor.accounts.authentication import actor_for_member, bearer_token, token_owner
-from editor.database import in_database
-from editor.problems import Refusal
+from editor.db.calls import in_database
+from editor.rest.problems import Refusal
 
 RECHECK_SECONDS = 2.0
 

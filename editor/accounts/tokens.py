@@ -11,7 +11,7 @@ from editor.accounts.actors import Actor, server_actor
 from editor.accounts.models import Membership, Token
 from editor.accounts.scopes import checked_scopes
 from editor.audit.log import record
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 
 
 @transaction.atomic

@@ -16,7 +16,7 @@ from editor.accounts.authentication import actor_for_browser
 from editor.accounts.choosing import prefer
 from editor.accounts.models import User, Workspace
 from editor.accounts.roles import Role
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 FIELD = "_workspace"
 _IN_EVERY_FORM = b'<input type="hidden" name="csrfmiddlewaretoken"'

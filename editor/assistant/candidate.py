@@ -8,7 +8,7 @@ from jsonpointer import JsonPointer, JsonPointerException
 from editor.accounts.actors import Actor
 from editor.assistant.briefing import usable_tools
 from editor.assistant.shapes import ProposalOut
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.versions.diffing import difference
 from editor.workflows.checking import draft_problems
 from editor.workflows.models import Workflow

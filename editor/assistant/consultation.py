@@ -7,9 +7,9 @@ from editor.assistant.briefing import callables, problem_list
 from editor.assistant.candidate import Candidate
 from editor.assistant.evidence import run_report
 from editor.assistant.instructions import FUNCTIONS
-from editor.database import in_database
-from editor.guide import guide
-from editor.problems import Refusal
+from editor.authoring.guide import guide
+from editor.db.calls import in_database
+from editor.rest.problems import Refusal
 from editor.workflows.models import Workflow
 from runtime.engine.conversation import add_usage, no_usage
 from runtime.language.data import JsonObject

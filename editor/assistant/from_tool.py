@@ -9,7 +9,7 @@ from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.connections.catalogue import catalogued_tools
 from editor.connections.listing import refresh_stale_lists
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.search.entries import as_words
 from editor.workflows.models import Workflow
 from editor.workflows.services import import_source

@@ -1,6 +1,6 @@
 """What the model is told of its job, and the functions that it is offered."""
 
-from editor.guide import guide
+from editor.authoring.guide import guide
 from runtime.language.data import JsonObject
 from runtime.ports import OfferedTool
 

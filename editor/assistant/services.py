@@ -14,8 +14,8 @@ from editor.assistant.shapes import AdviceOut, PromptIn
 from editor.audit.log import record
 from editor.connections.listing import refresh_stale_lists
 from editor.connections.services import workspace_config
-from editor.database import in_database
-from editor.problems import Refusal, not_found
+from editor.db.calls import in_database
+from editor.rest.problems import Refusal, not_found
 from editor.runs.lookups import visible_runs
 from editor.runs.worker.memory import DatabaseMemory
 from editor.triggers.throttle import is_over

@@ -3,8 +3,8 @@ from uuid import UUID
 
 from pydantic import Field, StringConstraints
 
+from editor.rest.shapes import In, Out
 from editor.runs.shapes import UsageOut
-from editor.shapes import In, Out
 from editor.versions.diffing import Difference
 from editor.workflows.shapes import ProblemOut
 from runtime.language.data import JsonObject

@@ -7,14 +7,14 @@ from django.http import StreamingHttpResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from editor import exports
 from editor.accounts.actors import Actor
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.roles import Role
 from editor.audit.models import AuditEntry
 from editor.inbox.shapes import Moment
-from editor.paging import Page, paginate
-from editor.shapes import Out, Text
+from editor.rest import exports
+from editor.rest.paging import Page, paginate
+from editor.rest.shapes import Out, Text
 
 router = Router(tags=["audit"], by_alias=True)
 

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from editor.accounts.scoping import WorkspaceManager, WorkspaceRow
-from editor.fields import JsonTextField
+from editor.db.fields import JsonTextField
 
 
 def _refuse(*_: Any, **__: Any) -> NoReturn:

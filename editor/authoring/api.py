@@ -8,7 +8,7 @@ from ninja import Query, Router
 from editor.accounts.authentication import ApiRequest
 from editor.authoring import trials
 from editor.authoring.shapes import DataOut, PartialRunIn, PreviewIn, PreviewOut, Source, TypesOut, VocabularyOut
-from editor.database import in_database
+from editor.db.calls import in_database
 from editor.runs.shapes import RunOut, StartIn, Wait
 from editor.runs.waiting import at_rest
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from editor.authoring.reading import Reading
 from editor.authoring.recorded import Recorded, Vantage, recorded_in
-from editor.problems import not_found
+from editor.rest.problems import not_found
 from editor.runs.models import Run
 from runtime.checker.outline import Site
 from runtime.engine.pins import pinned_error

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from pydantic import Field
 
+from editor.rest.shapes import In, Out
 from editor.runs.shapes import ErrorOut, StartIn
-from editor.shapes import In, Out
 from runtime.language.data import JsonObject
 
 

@@ -6,7 +6,7 @@ from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.authoring.shapes import PartialRunIn
 from editor.deployments.access import require_may_test
-from editor.problems import not_found
+from editor.rest.problems import not_found
 from editor.runs.shapes import RunOut, StartIn
 from editor.runs.starting import Target, start
 from editor.versions.publishing import snapshot_draft

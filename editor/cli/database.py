@@ -16,7 +16,7 @@ WorkspaceName = Annotated[str, typer.Option("--workspace", metavar="NAME", help=
 def open_default_workspace() -> "Workspace":
     setup_django()
     from editor.accounts.services import default_workspace
-    from editor.bootstrap import prepare
+    from editor.server.bootstrap import prepare
 
     prepare()
     return default_workspace()

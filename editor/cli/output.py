@@ -69,7 +69,7 @@ def _explain(error: Exception) -> CommandError:
     from django.core.exceptions import ImproperlyConfigured
     from django.db import DatabaseError
 
-    from editor.problems import Refusal
+    from editor.rest.problems import Refusal
 
     match error:
         case Refusal():

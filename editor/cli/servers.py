@@ -29,9 +29,9 @@ def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     from django.conf import settings
     from filelock import FileLock, Timeout
 
-    from editor.bootstrap import prepare
     from editor.operations.watched_worker import watched_worker
     from editor.runs.recovery import recover_at_start
+    from editor.server.bootstrap import prepare
     from editor.server.scheduler import scheduling
     from editor.server.web import serve_web
 
@@ -65,7 +65,7 @@ def web(port: Port = 8000, host: Host = "127.0.0.1") -> None:
 def worker() -> None:
     """Drive runs, on PostgreSQL and Redis. SIGTERM lets writes under way finish and hands the runs back."""
     _prepare_part("worker")
-    from editor import live
+    from editor.news import live
     from editor.operations.watched_worker import watched_worker
 
     with watched_worker() as runner:
@@ -86,7 +86,7 @@ def _prepare_part(part: str) -> str | None:
     setup_django()
     from django.conf import settings
 
-    from editor.bootstrap import prepare
+    from editor.server.bootstrap import prepare
 
     if settings.EMBEDDED:
         detail = f"`flowyard {part}` needs DATABASE_URL and REDIS_URL. Without them, use `flowyard serve`."

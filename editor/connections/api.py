@@ -13,8 +13,8 @@ from editor.connections.listing import refresh_stale_lists, refresh_tool_lists
 from editor.connections.models import ToolList, Toolset
 from editor.connections.shapes import CallIn, CallOut, PromptOut, ResourceOut, StatusOut, ToolOut, ToolsetStatus
 from editor.connections.status import server_status, toolset_status
-from editor.paging import PAGE_SIZE, Page, paginate_list
-from editor.problems import not_found
+from editor.rest.paging import PAGE_SIZE, Page, paginate_list
+from editor.rest.problems import not_found
 from editor.search.listing import page_in_order
 from editor.search.services import find
 from providers.config.toolsets import STD

@@ -13,7 +13,7 @@ from editor.audit.log import record
 from editor.connections.health import record_health
 from editor.connections.models import Toolset
 from editor.connections.services import workspace_config
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.runs.worker.memory import DatabaseMemory
 from providers.config.entries import Config
 from providers.config.toolsets import STD

@@ -10,7 +10,7 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from editor.connections.models import Health
-from editor.database import in_database
+from editor.db.calls import in_database
 
 logger = logging.getLogger(__name__)
 

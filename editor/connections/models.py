@@ -8,7 +8,7 @@ from django.db.models.signals import post_delete, post_save
 from editor.accounts.models import Workspace
 from editor.accounts.scoping import WorkspaceRow
 from editor.connections.sealing import SealedTextField, UnreadableSecret, seal, unseal
-from editor.fields import JsonTextField
+from editor.db.fields import JsonTextField
 from providers.config.base import Entry
 from providers.config.entries import CredentialConfig
 from providers.config.models import ModelConfig, StoredProvider

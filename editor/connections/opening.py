@@ -9,7 +9,7 @@ from django.db import DatabaseError
 
 from editor.connections.catalogue import store_tools
 from editor.connections.tokens import TokenStore
-from editor.database import in_database
+from editor.db.calls import in_database
 from providers.config.entries import Config
 from providers.connections import Connections
 from providers.current import OnHealth

@@ -8,7 +8,7 @@ from editor.audit.log import noun_of, record
 from editor.connections.exporting import with_stored_secrets
 from editor.connections.models import ENTRY_ROWS, EntryRow, ModelRole, Provider
 from editor.connections.sealing import UnreadableSecret
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from providers.config.base import Entry
 from providers.config.entries import Config
 from providers.config.environment import config_from_environment

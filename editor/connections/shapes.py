@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from editor.rest.shapes import In, Out
 from editor.runs.health import QueueHealth
-from editor.shapes import In, Out
 from runtime.language.data import JsonObject
 from runtime.ports import Effect, Policy
 

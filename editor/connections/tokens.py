@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from editor.connections.models import OAuthValue, Toolset
 from editor.connections.sealing import UnreadableSecret
-from editor.database import in_database
+from editor.db.calls import in_database
 
 
 @dataclass(frozen=True, slots=True)

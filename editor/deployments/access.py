@@ -6,7 +6,7 @@ from editor.accounts.actors import Actor
 from editor.accounts.models import Group, Membership
 from editor.accounts.roles import Role
 from editor.accounts.scopes import RUN
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.language.wording import suggest
 
 

@@ -8,7 +8,7 @@ from editor.deployments.description import describe
 from editor.deployments.shapes import DeploymentOut, RolloutOut, SecretOut, WholeDeploymentOut
 from editor.deployments.showing import show_deployment, show_review, show_rollout, show_whole
 from editor.deployments.supply import Supply
-from editor.paging import Page, paginate
+from editor.rest.paging import Page, paginate
 from editor.workflows.lookups import find_workflow
 from runtime.language.data import JsonObject
 from runtime.language.document import Slug

@@ -6,7 +6,7 @@ from django.db import models
 
 from editor.accounts.scoping import WorkspaceRow
 from editor.connections.sealing import SealedTextField
-from editor.fields import JsonTextField
+from editor.db.fields import JsonTextField
 from editor.workflows.models import NAME_LENGTH, Version
 
 SECRET_IS_LOST = "The callback secret was stored under another FLOWYARD_SECRET_KEY. Restore that key, or renew it."

@@ -15,7 +15,7 @@ from editor.deployments.shapes import DeploymentIn, SettingsIn, TargetIn
 from editor.deployments.supply import Supply
 from editor.deployments.terms import Terms
 from editor.deployments.validation import refusal_for, shortages
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.runs import admission
 from editor.versions.publishing import find_version
 from editor.workflows.lookups import find_workflow, require_workflow

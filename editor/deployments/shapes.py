@@ -4,7 +4,7 @@ from pydantic import Field
 
 from editor.deployments.terms import Grant
 from editor.deployments.validation import Obstacle
-from editor.shapes import In, Out
+from editor.rest.shapes import In, Out
 from runtime.language.data import JsonObject
 from runtime.language.document import Slug
 

@@ -10,7 +10,7 @@ from editor.deployments.shapes import DeploymentOut, ReviewedGrant, ReviewOut, R
 from editor.deployments.supply import Supply
 from editor.deployments.terms import Terms
 from editor.deployments.validation import shortages
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.workflows.models import Version
 from providers.config.toolsets import STD
 from runtime.language.data import JsonObject

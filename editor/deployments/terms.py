@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from editor.deployments.models import Rollout
-from editor.shapes import Out
+from editor.rest.shapes import Out
 from runtime.language.data import JsonObject
 from runtime.language.loader import content_hash
 from runtime.ports import Effect, Policy

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from editor.deployments.supply import Supply
 from editor.deployments.terms import STRICTNESS, Grant, Terms, terms_for
-from editor.problems import Refusal
-from editor.shapes import Out
+from editor.rest.problems import Refusal
+from editor.rest.shapes import Out
 from editor.versions.contracts import breaking_changes, contract_of
 from providers.config.toolsets import STD, WORKFLOW
 from runtime.language.wording import choose_from, suggest

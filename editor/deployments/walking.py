@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from editor.deployments.supply import Supply
 from editor.deployments.terms import Exposure, Grant, Terms, bound, stricter
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.versions.contracts import contract_of
 from editor.versions.grants import tool_permissions
 from editor.workflows.models import Version

@@ -13,8 +13,8 @@ from editor.accounts.scopes import RUN
 from editor.deployments.models import Deployment
 from editor.files import services
 from editor.files.models import NAME_LENGTH, StoredFile
-from editor.problems import not_found
-from editor.shapes import Out
+from editor.rest.problems import not_found
+from editor.rest.shapes import Out
 from runtime.ports import FileReference
 
 router = Router(tags=["files"], by_alias=True)

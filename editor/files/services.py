@@ -13,7 +13,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
 from editor.files.models import NAME_LENGTH, StoredFile
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.ports import FileReference
 
 MOST_FILE_BYTES = 25 * 2**20

@@ -10,7 +10,7 @@ from django.db.models import Model, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from editor.fields import JsonTextField
+from editor.db.fields import JsonTextField
 from editor.files.models import StoredFile
 from editor.files.services import FILE_ID, delete_content
 from editor.runs.models import Blob, Commit, Run

@@ -16,7 +16,7 @@ from editor.deployments.access import require_known
 from editor.inbox.models import Webhook
 from editor.inbox.notifying import channels
 from editor.inbox.notifying.sending import UNREADABLE
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 TEST_MESSAGE = {"text": "This is a test from Flowyard. New requests in its inbox will be posted here."}
 

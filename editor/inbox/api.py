@@ -4,17 +4,17 @@ from uuid import UUID
 from django.http import StreamingHttpResponse
 from ninja import Query, Router
 
-from editor import exports
 from editor.accounts.actors import Actor
 from editor.accounts.authentication import ApiRequest
-from editor.database import in_database
+from editor.db.calls import in_database
+from editor.db.writer import write
 from editor.inbox import handling, history, lookups, services, shapes
 from editor.inbox.background import background_of
 from editor.inbox.shapes import EntryOut, RequestOut, ResultOut
 from editor.inbox.showing import show_request
-from editor.paging import Page, paginate, paginate_list
-from editor.problems import Refusal
-from editor.writer import write
+from editor.rest import exports
+from editor.rest.paging import Page, paginate, paginate_list
+from editor.rest.problems import Refusal
 
 router = Router(tags=["inbox"], by_alias=True)
 

@@ -1,9 +1,9 @@
 import asyncio
 
-from editor import live
-from editor.database import in_database
+from editor.db.calls import in_database
 from editor.inbox.lookups import count_open
-from editor.sockets import WatchingConsumer
+from editor.news import live
+from editor.news.sockets import WatchingConsumer
 from runtime.language.data import JsonObject
 
 BETWEEN_FRAMES_SECONDS = 0.2

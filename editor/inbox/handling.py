@@ -17,7 +17,7 @@ from editor.inbox.models import Entry, Request
 from editor.inbox.notifying.gathering import audience_of
 from editor.inbox.people import people_of
 from editor.inbox.shapes import CandidateOut
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 MOST_COMMENTS = 500
 BETWEEN_REMINDERS = timedelta(minutes=10)

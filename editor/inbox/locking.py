@@ -7,9 +7,9 @@ from django.conf import settings
 from django.db import connection
 
 from editor.accounts.actors import Actor
-from editor.database import sql
+from editor.db.calls import sql
 from editor.inbox.models import Request
-from editor.problems import not_found
+from editor.rest.problems import not_found
 from editor.runs.models import Run
 
 _LOCK_RUN = f"""

@@ -13,7 +13,7 @@ from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.inbox.models import Request
 from editor.inbox.shapes import CountsOut, SearchIn
-from editor.problems import not_found
+from editor.rest.problems import not_found
 from editor.workflows.searching import folded
 from runtime.language.data import JsonObject
 

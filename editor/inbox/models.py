@@ -5,7 +5,7 @@ from django.db import models
 from editor.accounts.models import Membership
 from editor.accounts.scoping import WorkspaceRow
 from editor.connections.sealing import SealedTextField
-from editor.fields import JsonTextField
+from editor.db.fields import JsonTextField
 from editor.runs.models import Run
 
 

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from editor import live
 from editor.inbox import history, lookups
 from editor.inbox.models import Request
+from editor.news import live
 from editor.runs.models import Run
 from editor.workflows.searching import folded
 from runtime.engine.state import Event

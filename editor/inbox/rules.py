@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.inbox.models import Request
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 Rule = Callable[[Actor, Request], None]
 _DEEDS = {

@@ -10,7 +10,7 @@ from editor.audit.log import record
 from editor.deployments.validation import require_unblocked
 from editor.inbox import history, locking, rows, rules
 from editor.inbox.models import Request
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs import mailbox
 from editor.runs.models import Run
 from runtime.engine.answers import InvalidAnswer, accept_answer, arguments_now, tally

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from editor.shapes import In, Out, Text
+from editor.rest.shapes import In, Out, Text
 
 MOST_ANSWERS = 100
 

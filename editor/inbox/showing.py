@@ -3,7 +3,7 @@ from editor.inbox import rules
 from editor.inbox.lookups import origin_of
 from editor.inbox.models import Request
 from editor.inbox.shapes import RequestOut
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.models import FINAL_STATUSES
 from runtime.engine.answers import arguments_now, takes_edits
 

@@ -4,12 +4,12 @@ from uuid import UUID
 from ninja import Query, Router
 
 from editor.accounts.authentication import ApiRequest
-from editor.database import in_database
+from editor.db.calls import in_database
 from editor.inspection import listing, moments
 from editor.inspection.dashboard import dashboard
 from editor.inspection.rewinding import moment_of
 from editor.inspection.shapes import ChangesOut, ChildrenOut, DashboardOut, RunFilterIn, SentPromptOut, Span, StateOut
-from editor.paging import Page
+from editor.rest.paging import Page
 from editor.runs import lookups
 from editor.runs.shapes import RunSummaryOut
 from runtime.engine.state import ROOT

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 from django.conf import settings
 from django.db import connection
 
-from editor.database import sql
+from editor.db.calls import sql
 from editor.inspection.shapes import DashboardOut, PeriodOut, Span, SpreadOut
 
 HOUR, DAY = 3600, 86_400

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from editor.accounts.actors import Actor
 from editor.inspection.shapes import RunFilterIn
-from editor.paging import Page, paginate
+from editor.rest.paging import Page, paginate
 from editor.runs.lookups import deployment_id, named_runs, show_run, visible_runs
 from editor.runs.models import Run
 from editor.runs.shapes import RunSummaryOut

@@ -4,7 +4,7 @@ from copy import copy
 
 from editor.inspection.rewinding import Moment
 from editor.inspection.shapes import ChangeOut, SentPromptOut, StateOut
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.engine.fold import apply
 from runtime.engine.state import ROOT
 from runtime.language.data import JsonObject, same_json

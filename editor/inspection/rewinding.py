@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from editor.accounts.actors import Actor
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.runs.lookups import visible_runs
 from editor.runs.plans import plan_for
 from editor.runs.storage.reading import last_seq, read_events

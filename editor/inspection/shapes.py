@@ -3,8 +3,8 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, Field
 
+from editor.rest.shapes import In, Out, Text
 from editor.runs.shapes import UsageOut
-from editor.shapes import In, Out, Text
 from runtime.engine.journal import Status
 from runtime.language.data import JsonObject
 

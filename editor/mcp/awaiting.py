@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import partial
 from uuid import UUID
 
-from editor.database import in_database
+from editor.db.calls import in_database
 from editor.mcp.declaring import Call, Invitation, Reply
 from editor.mcp.standing import Waits, show_run, waits_of
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.lookups import find_run
 from editor.runs.shapes import RunOut
 from editor.runs.storage.reading import last_seq, read_events

@@ -4,7 +4,7 @@ import json
 
 from jsonpointer import JsonPointerException, resolve_pointer
 
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.language.data import Json, JsonObject
 
 MOST_CHARACTERS = 60_000

@@ -8,8 +8,7 @@ from mcp import MCPError
 
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.standing import Standing
-from editor.database import in_database
-from editor.failures import refusal_for
+from editor.db.calls import in_database
 from editor.mcp import awaiting, exposed
 from editor.mcp.bounding import as_text, bounded
 from editor.mcp.declaring import Call, Invitation, Reply
@@ -17,7 +16,8 @@ from editor.mcp.drafts import show_problems
 from editor.mcp.endpoint import address_of
 from editor.mcp.protocol import Context, opens_links, wants_progress
 from editor.mcp.registry import built_in
-from editor.problems import Refusal
+from editor.rest.failures import refusal_for
+from editor.rest.problems import Refusal
 from runtime.language.data import JsonObject
 from runtime.language.plain import ValueFault, copy_json
 from runtime.language.wording import excerpt, suggest

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from editor.accounts.actors import Actor
 from editor.mcp.schemas import merged_schema
-from editor.problems import Refusal
-from editor.shapes import In
+from editor.rest.problems import Refusal
+from editor.rest.shapes import In
 from runtime.language.data import JsonObject
 from runtime.language.wording import choose_from, dotted
 

@@ -12,9 +12,9 @@ from editor.mcp.bounding import present
 from editor.mcp.declaring import Call, Tool
 from editor.mcp.exposed import tool_name
 from editor.mcp.overview import brief
-from editor.paging import paginate
-from editor.problems import Refusal
-from editor.shapes import In
+from editor.rest.paging import paginate
+from editor.rest.problems import Refusal
+from editor.rest.shapes import In
 from runtime.language.data import JsonObject
 from runtime.language.document import Slug
 

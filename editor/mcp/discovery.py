@@ -5,15 +5,15 @@ from collections import Counter
 from pydantic import Field
 
 from editor.authoring.assistance import vocabulary
+from editor.authoring.guide import TOPICS, Topic, guide, node_table, own_schema
 from editor.connections.catalogue import CataloguedTool, catalogued_tools
 from editor.connections.listing import refresh_stale_lists
-from editor.guide import TOPICS, Topic, guide, node_table, own_schema
 from editor.mcp.bounding import present
 from editor.mcp.declaring import Call, Tool
-from editor.paging import paginate_list
-from editor.problems import Refusal
+from editor.rest.paging import paginate_list
+from editor.rest.problems import Refusal
+from editor.rest.shapes import In
 from editor.search.services import find
-from editor.shapes import In
 from editor.workflows.node_types import NodeTypeOut, node_types
 from runtime.language.data import JsonObject
 from runtime.language.wording import choose_from, excerpt

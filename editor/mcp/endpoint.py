@@ -13,8 +13,8 @@ from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.http import JsonResponse
 
 from editor.accounts.authentication import ApiRequest, authenticate, bearer_token
-from editor.database import in_database
-from editor.problems import Refusal
+from editor.db.calls import in_database
+from editor.rest.problems import Refusal
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 

@@ -12,8 +12,8 @@ from editor.mcp.declaring import Call, Reply
 from editor.mcp.registry import built_in
 from editor.mcp.runs import start_deployment
 from editor.mcp.schemas import typed
-from editor.paging import Page, paginate
-from editor.problems import Refusal
+from editor.rest.paging import Page, paginate
+from editor.rest.problems import Refusal
 from editor.workflows.outline import outcomes_of
 from runtime.language.data import Json, JsonObject
 from runtime.language.wording import excerpt

@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from editor.deployments.services import deployments_for
 from editor.mcp.bounding import present
 from editor.mcp.declaring import Call, Tool
-from editor.shapes import In
+from editor.rest.shapes import In
 from editor.workflows import searching
 from editor.workflows.shapes import SearchIn
 from runtime.language.data import JsonObject

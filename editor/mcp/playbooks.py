@@ -11,11 +11,11 @@ from editor.mcp.bounding import present
 from editor.mcp.declaring import Call, Tool
 from editor.mcp.drafts import show_draft
 from editor.mcp.overview import brief
-from editor.paging import paginate
 from editor.playbooks import walks
 from editor.playbooks.shapes import StepReportIn, VersionChoice, WalkIn, WalkOut
+from editor.rest.paging import paginate
+from editor.rest.shapes import In, Text
 from editor.runs.services import cancel_run
-from editor.shapes import In, Text
 from editor.workflows import searching, services
 from editor.workflows.checking import draft_problems
 from editor.workflows.shapes import SearchIn

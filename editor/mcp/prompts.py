@@ -7,7 +7,7 @@ from mcp import MCPError
 from editor.accounts.actors import Actor
 from editor.mcp.bounding import as_text
 from editor.mcp.overview import brief
-from editor.paging import paginate
+from editor.rest.paging import paginate
 from editor.workflows import searching
 from editor.workflows.models import Workflow
 from editor.workflows.shapes import SearchIn

@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 
 from pydantic import Field
 
+from editor.db.writer import write
 from editor.inspection.listing import list_runs
 from editor.inspection.shapes import RunFilterIn
 from editor.mcp import awaiting
@@ -13,11 +14,10 @@ from editor.mcp.bounding import part_at, present
 from editor.mcp.declaring import Call, Reply, Tool
 from editor.mcp.standing import show_run
 from editor.mcp.steps import recent_steps, whole_event
+from editor.rest.shapes import In, Text
 from editor.runs import lookups, services, starting
 from editor.runs.shapes import SignalIn, StartIn
 from editor.runs.waiting import LONGEST_WAIT_SECONDS
-from editor.shapes import In, Text
-from editor.writer import write
 from runtime.engine.journal import Status
 from runtime.language.data import Json, JsonObject
 

@@ -9,14 +9,14 @@ from mcp import MCPError
 from mcp.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-from editor.database import in_database
-from editor.failures import refusal_for
-from editor.guide import TOPICS, Topic, guide
+from editor.authoring.guide import TOPICS, Topic, guide
+from editor.db.calls import in_database
 from editor.mcp import exposed, prompts
 from editor.mcp.calling import call_tool, request_of
 from editor.mcp.declaring import Tool
 from editor.mcp.protocol import Context, introduction
 from editor.mcp.registry import built_in
+from editor.rest.failures import refusal_for
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from editor.mcp.bounding import shortened
-from editor.problems import not_found
+from editor.rest.problems import not_found
 from editor.runs.storage.reading import as_shown, last_seq, read_events
 from runtime.language.data import JsonObject
 

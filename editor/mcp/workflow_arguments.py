@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from editor.shapes import In, Text
+from editor.rest.shapes import In, Text
 from editor.workflows.shapes import MAX_OPERATIONS
 from runtime.language.data import JsonObject
 

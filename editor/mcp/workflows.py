@@ -10,11 +10,11 @@ from editor.mcp.declaring import Call, Reply, Tool, in_thread
 from editor.mcp.drafts import show_draft, show_problems
 from editor.mcp.overview import brief
 from editor.mcp.workflow_arguments import CheckIn, CreateIn, GetIn, ListIn, NamedIn, PatchIn, PublishIn, QueryIn, TestIn
-from editor.paging import paginate
-from editor.problems import Refusal
+from editor.rest.paging import paginate
+from editor.rest.problems import Refusal
+from editor.rest.shapes import In
 from editor.runs.shapes import StartIn
 from editor.search.services import search
-from editor.shapes import In
 from editor.testing.cases import import_cases
 from editor.testing.running import run_cases
 from editor.versions import publishing

@@ -13,8 +13,8 @@ from editor.accounts.roles import Role
 from editor.members import groups, invitations, memberships, shapes, users, workspaces
 from editor.members.managing import require_manager
 from editor.members.models import Invitation
-from editor.paging import Page, paginate
-from editor.shapes import Text
+from editor.rest.paging import Page, paginate
+from editor.rest.shapes import Text
 from providers.mail.settings import mail_is_configured
 from runtime.language.data import JsonObject
 

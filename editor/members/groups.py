@@ -6,7 +6,7 @@ from editor.accounts.names import require_free_group_name
 from editor.audit.log import record
 from editor.members.managing import as_admin, named
 from editor.members.shapes import GroupChangeIn, GroupIn, GroupOut
-from editor.problems import not_found
+from editor.rest.problems import not_found
 
 
 def groups_of(actor: Actor) -> QuerySet[Group]:

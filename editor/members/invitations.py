@@ -18,7 +18,7 @@ from editor.inbox.notifying import channels
 from editor.members.managing import as_admin, lock_workspace, named
 from editor.members.models import Invitation
 from editor.members.shapes import InvitationIn
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 
 MOST_INVITATIONS = 200
 _REMEMBERED = "invitation"

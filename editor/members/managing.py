@@ -13,7 +13,7 @@ from editor.accounts.models import Membership, Workspace
 from editor.accounts.roles import Role
 from editor.audit.log import record
 from editor.members.models import Invitation
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 Row = TypeVar("Row", bound=Model)
 

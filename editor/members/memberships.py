@@ -8,7 +8,7 @@ from editor.accounts.services import is_operator
 from editor.audit.log import record
 from editor.members.managing import as_admin, changing_access, named
 from editor.members.shapes import MemberIn
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from runtime.language.data import JsonObject
 
 

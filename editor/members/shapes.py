@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 
 from editor.accounts.api import TokenOut
 from editor.accounts.roles import Role
-from editor.shapes import In, Out, Text
+from editor.rest.shapes import In, Out, Text
 
 
 def _address_or_nothing(text: str) -> str:

@@ -12,7 +12,7 @@ from editor.accounts.services import default_workspace, require_operator
 from editor.audit.log import record_in
 from editor.members.managing import changing_access, lock_workspace
 from editor.members.shapes import UserIn, UserOut
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 
 def all_users(actor: Actor) -> QuerySet[User]:

@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from editor.accounts.choosing import prefer
 from editor.accounts.models import User
 from editor.members import invitations
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 
 @login_not_required

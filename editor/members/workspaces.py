@@ -10,7 +10,7 @@ from editor.accounts.roles import Role
 from editor.accounts.services import require_operator
 from editor.audit.log import record, record_in
 from editor.members.managing import lock_workspace
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 
 def workspaces_of(actor: Actor) -> QuerySet[Workspace]:

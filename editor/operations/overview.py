@@ -9,7 +9,7 @@ from editor.accounts.services import require_operator
 from editor.operations.models import Process
 from editor.operations.shapes import OperationsOut, OverdueTimerOut, WholeServerOut
 from editor.operations.troubles import count_up, late_schedules, missing_parts, neglected_work
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.health import overdue, queue_health
 from editor.runs.models import Run
 from editor.triggers.models import Trigger

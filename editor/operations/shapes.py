@@ -5,8 +5,8 @@ from uuid import UUID
 from pydantic import Field
 
 from editor.operations.models import State
+from editor.rest.shapes import In, Out
 from editor.runs.health import QueueHealth
-from editor.shapes import In, Out
 
 MOST_DAYS = 36_500
 Days = Annotated[int, Field(ge=1, le=MOST_DAYS, strict=True)]

@@ -13,7 +13,7 @@ from editor.accounts.authentication import ApiRequest, authenticate, bearer_toke
 from editor.accounts.services import require_operator
 from editor.operations.models import Process
 from editor.operations.troubles import missing_parts, neglected_work
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.models import Run
 from editor.triggers.models import Trigger
 

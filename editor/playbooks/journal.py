@@ -6,7 +6,7 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
-from editor import live
+from editor.news import live
 from editor.runs.models import Run
 from editor.runs.storage.commits import append_events
 from editor.runs.storage.reading import last_seq, read_events

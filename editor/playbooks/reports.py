@@ -1,7 +1,7 @@
 """Reading what a walker says of a step."""
 
 from editor.playbooks.shapes import StepReportIn
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.engine.state import Event
 from runtime.language.data import Json, JsonObject, same_json
 from runtime.language.plain import ValueFault, as_text, copy_json

@@ -3,8 +3,8 @@ from uuid import UUID
 
 from pydantic import Field, StrictBool
 
+from editor.rest.shapes import In, Out
 from editor.runs.shapes import ErrorOut
-from editor.shapes import In, Out
 from runtime.engine.journal import Status
 
 VersionChoice = Annotated[

@@ -11,7 +11,7 @@ from editor.deployments.access import require_caller
 from editor.playbooks import journal
 from editor.playbooks.reports import kept, repeats, route_of
 from editor.playbooks.shapes import StepReportIn, VersionChoice, WalkIn, WalkOut
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.runs.lookups import visible_runs
 from editor.runs.models import Run
 from editor.versions.publishing import find_version, freeze_playbook, stored_once

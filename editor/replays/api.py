@@ -4,10 +4,10 @@ from uuid import UUID, uuid4
 from ninja import Router
 
 from editor.accounts.authentication import ApiRequest
-from editor.database import in_database
-from editor.paging import Page
+from editor.db.calls import in_database
 from editor.replays import comparisons, forks, moves, pinning
 from editor.replays.shapes import ForkIn, MoveIn, MoveOut, PinsIn, PinsOut, ReplayIn, ReplayOut
+from editor.rest.paging import Page
 from editor.runs.shapes import RunOut, Wait
 from editor.runs.waiting import at_rest
 

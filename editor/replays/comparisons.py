@@ -5,9 +5,9 @@ import asyncio
 from editor.accounts.actors import Actor
 from editor.connections.catalogue import known_tools
 from editor.deployments.services import managed_deployment
-from editor.problems import Refusal
 from editor.replays.recorded import recorded, with_versions
 from editor.replays.shapes import DivergenceOut, ReplayedOut, ReplayIn, ReplayOut
+from editor.rest.problems import Refusal
 from editor.runs.models import Run
 from editor.runs.plans import plan_for
 from editor.versions.publishing import find_version

@@ -12,9 +12,9 @@ from editor.connections.catalogue import known_tools
 from editor.deployments.access import require_caller, require_may_test
 from editor.deployments.models import Deployment
 from editor.deployments.services import managed_deployment
-from editor.problems import Refusal
 from editor.replays.recorded import Recorded, find_recorded
 from editor.replays.shapes import ForkIn
+from editor.rest.problems import Refusal
 from editor.runs.lookups import find_run
 from editor.runs.models import Run
 from editor.runs.plans import plan_for

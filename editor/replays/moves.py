@@ -10,11 +10,11 @@ from editor.audit.log import record
 from editor.connections.catalogue import known_tools
 from editor.deployments.models import Deployment
 from editor.deployments.services import managed_deployment
-from editor.paging import Page, paginate
-from editor.problems import Refusal
 from editor.replays.comparisons import shown
 from editor.replays.recorded import recorded, with_versions
 from editor.replays.shapes import MoveOut
+from editor.rest.paging import Page, paginate
+from editor.rest.problems import Refusal
 from editor.runs import mailbox
 from editor.runs.models import Run, Snapshot
 from editor.runs.plans import plan_for

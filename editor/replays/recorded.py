@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from editor.accounts.actors import Actor
 from editor.deployments.terms import terms_for
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.runs.lookups import visible_runs
 from editor.runs.models import Run
 from editor.runs.plans import plan_for

@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from editor.deployments.shapes import TargetIn
-from editor.shapes import In, Out
+from editor.rest.shapes import In, Out
 
 
 class ForkIn(In):

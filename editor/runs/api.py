@@ -8,9 +8,10 @@ from ninja import Header, Query, Router, Status
 
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.standing import Standing
-from editor.database import in_database
-from editor.paging import PAGE_SIZE, Page
-from editor.problems import not_found
+from editor.db.calls import in_database
+from editor.db.writer import write
+from editor.rest.paging import PAGE_SIZE, Page
+from editor.rest.problems import not_found
 from editor.runs import lookups, services, starting
 from editor.runs.following import as_event_stream, follow
 from editor.runs.models import Callback
@@ -27,7 +28,6 @@ from editor.runs.shapes import (
 from editor.runs.spending import spending
 from editor.runs.storage.reading import as_shown, read_events
 from editor.runs.waiting import at_rest
-from editor.writer import write
 from runtime.language.data import JsonObject
 
 router = Router(tags=["runs"], by_alias=True)

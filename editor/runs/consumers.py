@@ -1,12 +1,12 @@
 import json
 from urllib.parse import parse_qs
 
-from editor import live
-from editor.database import in_database
+from editor.db.calls import in_database
+from editor.news import live
+from editor.news.sockets import WatchingConsumer
 from editor.runs.lookups import can_see
 from editor.runs.tails import JournalTail
 from editor.runs.waiting import on_resting
-from editor.sockets import WatchingConsumer
 from runtime.language.data import JsonObject
 
 

@@ -6,9 +6,9 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from uuid import UUID
 
-from editor import live
-from editor.database import in_database
-from editor.listening import listening
+from editor.db.calls import in_database
+from editor.news import live
+from editor.news.listening import listening
 from editor.runs.models import Run
 from editor.runs.tails import JournalTail
 from editor.runs.waiting import on_resting

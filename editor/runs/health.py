@@ -10,10 +10,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from pydantic import Field
 
 from editor.operations.models import PATIENCE_SECONDS, Process, is_recent
+from editor.rest.shapes import Out
 from editor.runs.models import Run
 from editor.runs.recovery import LONGEST_NUDGE_GAP_SECONDS
 from editor.runs.storage import leases
-from editor.shapes import Out
 
 # The scheduler's nudges come 3, 6 and 12 s after a run was queued.
 NUDGES_OF_A_STALLED_RUN = 3

@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from editor.accounts.actors import Actor
 from editor.accounts.scopes import RUN
 from editor.deployments.models import Deployment
-from editor.problems import not_found
+from editor.rest.problems import not_found
 from editor.runs.models import Run
 from editor.runs.shapes import RunOut, RunSummaryOut
 from runtime.language.data import JsonObject

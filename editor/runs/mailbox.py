@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from editor.celery import nudge
-from editor.database import sql
+from editor.db.calls import sql
 from editor.runs.models import Run
 from editor.runs.storage.codec import as_json
 from runtime.engine.mail import Mail, stop_mail

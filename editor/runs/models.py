@@ -3,8 +3,8 @@ import uuid
 from django.db import models
 
 from editor.accounts.scoping import WorkspaceRow
+from editor.db.fields import JsonTextField
 from editor.deployments.models import Deployment, Rollout
-from editor.fields import JsonTextField
 from editor.workflows.models import Version, Workflow
 
 FINAL_STATUSES = ("completed", "failed", "cancelled")

@@ -12,7 +12,7 @@ from editor.deployments.validation import require_unblocked
 from editor.inbox.rows import announce
 from editor.operations.pruning import files_of, release_files
 from editor.playbooks import journal as walk_journal
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.runs import mailbox
 from editor.runs.lookups import can_see, find_run
 from editor.runs.models import Run

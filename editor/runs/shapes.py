@@ -5,7 +5,7 @@ from uuid import UUID
 from ninja import Query
 from pydantic import ConfigDict, Field, HttpUrl
 
-from editor.shapes import In, Out
+from editor.rest.shapes import In, Out
 from editor.workflows.shapes import Kind
 from runtime.engine.journal import Status
 

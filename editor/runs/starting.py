@@ -14,10 +14,10 @@ from django.db import connection, transaction
 from editor.accounts.actors import Actor
 from editor.accounts.holdings import holds
 from editor.celery import nudge
-from editor.database import sql
+from editor.db.calls import sql
 from editor.deployments.access import require_caller
 from editor.deployments.validation import require_unblocked
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.runs.lookups import can_see, find_run
 from editor.runs.mailbox import LOST_NUDGE_SECONDS
 from editor.runs.models import Callback, Run

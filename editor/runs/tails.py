@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
 
-from editor.database import in_database
+from editor.db.calls import in_database
 from editor.runs.storage.reading import as_shown, read_events
 from runtime.engine.state import ENDINGS, Event
 

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from functools import partial
 from uuid import UUID
 
-from editor import live
 from editor.accounts.actors import Actor
-from editor.database import in_database, sql
-from editor.listening import Listener, listening
+from editor.db.calls import in_database, sql
+from editor.news import live
+from editor.news.listening import Listener, listening
 from editor.runs.lookups import find_run
 from editor.runs.shapes import RunOut
 from runtime.language.data import JsonObject

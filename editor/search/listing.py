@@ -6,7 +6,7 @@ from typing import TypeVar
 from django.db.models import QuerySet
 
 from editor.accounts.actors import Actor
-from editor.paging import Page, paginate, paginate_list
+from editor.rest.paging import Page, paginate, paginate_list
 from editor.search.services import find
 from editor.workflows.models import Workflow
 from editor.workflows.shapes import SearchIn

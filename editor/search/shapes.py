@@ -2,8 +2,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from editor.rest.shapes import In, Out
 from editor.search.entries import KINDS, Kind
-from editor.shapes import In, Out
 
 LONGEST_QUERY = 200
 MOST_HITS = 100

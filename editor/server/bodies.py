@@ -8,7 +8,7 @@ from daphne import http_protocol
 from django.conf import settings
 
 from editor.files.services import MOST_FILE_BYTES
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 MOST_UPLOAD_BYTES = MOST_FILE_BYTES + 2**20
 """With room for the rest of a form. The routes that take files give a more exact refusal."""

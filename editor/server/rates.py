@@ -11,7 +11,7 @@ from django.conf import settings
 from django.http.cookie import parse_cookie
 
 from editor.accounts.authentication import bearer_token
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 REQUESTS_A_MINUTE = 300_000
 _WINDOW_SECONDS = 60

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError
 
-from editor.database import reconnecting
+from editor.db.calls import reconnecting
 
 logger = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from django.core.handlers.exception import response_for_exception
 from django.http import HttpResponse
 from django.urls import Resolver404, ResolverMatch, get_resolver
 
-from editor.database import in_database
+from editor.db.calls import in_database
 
 
 class Handler(ASGIHandler):

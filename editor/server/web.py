@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from daphne.server import Server, twisted_loop
 
-from editor import environment, live
+from editor import environment
 from editor.asgi import application
+from editor.news import live
 from editor.runs.waiting import relay_resting_runs
 from editor.server.bodies import bound_bodies
 from editor.server.messages import MOST_MESSAGE_BYTES, send_any_size

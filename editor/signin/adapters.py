@@ -13,7 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from editor.accounts.models import User
 from editor.accounts.names import require_free_username
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.signin import joining, resetting, throttling
 from editor.signin.auditing import note
 from editor.triggers.outsiders import address_of

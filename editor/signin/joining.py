@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 
 from editor.accounts.models import User
 from editor.members.invitations import accept_pending, pending
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 
 def is_invited(request: HttpRequest) -> bool:

@@ -15,7 +15,7 @@ from django.db import transaction
 from editor.accounts.actors import server_actor
 from editor.accounts.models import User
 from editor.audit.log import record
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from providers.mail.settings import mail_is_configured
 from runtime.errors import CallError
 

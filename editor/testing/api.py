@@ -5,7 +5,7 @@ from ninja import Router
 
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.roles import Role
-from editor.paging import Page, paginate
+from editor.rest.paging import Page, paginate
 from editor.testing import cases, from_runs
 from editor.testing.models import StoredCase
 from editor.testing.running import run_cases

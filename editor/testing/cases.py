@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.audit.log import record
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.testing.models import StoredCase
 from editor.workflows.checking import invalid_workflow
 from editor.workflows.lookups import find_workflow, require_workflow

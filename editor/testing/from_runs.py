@@ -10,8 +10,8 @@ from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.audit.log import record
 from editor.connections.catalogue import known_tools
-from editor.problems import Refusal
 from editor.replays.recorded import Recorded, find_recorded, locked_workflow
+from editor.rest.problems import Refusal
 from editor.testing.cases import store_case
 from editor.testing.models import StoredCase
 from editor.testing.running import play_case, sealed_outside

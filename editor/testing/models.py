@@ -1,7 +1,7 @@
 from django.db import models
 
 from editor.accounts.scoping import WorkspaceRow
-from editor.fields import JsonTextField
+from editor.db.fields import JsonTextField
 from editor.workflows.models import Workflow
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from pydantic import Field
 
-from editor.shapes import In, Out, Text
+from editor.rest.shapes import In, Out, Text
 from runtime.language.data import JsonObject
 
 

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from editor.accounts.authentication import ApiRequest
 from editor.deployments.services import find_deployment
-from editor.paging import Page, paginate
-from editor.shapes import In, Out
+from editor.rest.paging import Page, paginate
+from editor.rest.shapes import In, Out
 from editor.triggers import services, showing, trials
 from editor.triggers.mail.api import router as mail_router
 from editor.triggers.models import Trigger

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.models import Delivery, Trigger
 from runtime.language.data import Json
 from runtime.language.values import as_text

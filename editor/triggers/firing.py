@@ -8,7 +8,7 @@ from editor.accounts.actors import Actor
 from editor.accounts.authentication import actor_for_member
 from editor.accounts.roles import Role
 from editor.files.services import Arrival, store
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.services import send_signal
 from editor.runs.shapes import StartIn
 from editor.runs.starting import Origin, start_deployed

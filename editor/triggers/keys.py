@@ -3,7 +3,7 @@
 import secrets
 
 from editor.connections.sealing import UnreadableSecret, decrypt
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.firing import UNAVAILABLE
 from editor.triggers.models import Trigger, digest
 

@@ -8,8 +8,8 @@ from django.db.models.functions import Cast
 
 from editor.accounts.scoping import WorkspaceManager, WorkspaceRow
 from editor.connections.sealing import SealedTextField
+from editor.db.fields import JsonTextField
 from editor.deployments.models import Deployment
-from editor.fields import JsonTextField
 from editor.runs.models import Run
 from editor.runs.plans import plan_for
 from editor.triggers.shapes import SETTINGS, Settings

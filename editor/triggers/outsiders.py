@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponseBase
 
 from editor import environment
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 View = Callable[..., Coroutine[Any, Any, HttpResponseBase]]
 

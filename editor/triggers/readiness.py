@@ -5,7 +5,7 @@ from django.utils.timezone import now
 from editor import environment
 from editor.accounts.actors import Actor
 from editor.deployments.access import require_caller
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.plans import plan_for
 from editor.runs.starting import require_holders
 from editor.triggers.firing import input_for, require_deployer

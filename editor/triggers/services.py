@@ -11,7 +11,7 @@ from editor.accounts.actors import Actor
 from editor.audit.log import record
 from editor.deployments.models import Deployment
 from editor.deployments.services import find_deployment, managed_deployment
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.triggers.keys import renew_key
 from editor.triggers.mail.addresses import RUN_MAILBOX
 from editor.triggers.models import Trigger

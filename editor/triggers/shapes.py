@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, RootModel, StringConstraints, TypeAdapter
 
-from editor.shapes import In
+from editor.rest.shapes import In
 from editor.triggers.schedules.cron import checked_cron, checked_zone
 from runtime.errors import StepError
 from runtime.language.data import Json

@@ -12,8 +12,8 @@ from pydantic import Field
 
 from editor.accounts.authentication import ApiRequest, actor_for_member
 from editor.deployments.access import require_manager
-from editor.problems import Refusal
-from editor.shapes import Out
+from editor.rest.problems import Refusal
+from editor.rest.shapes import Out
 from editor.triggers.deliveries import Status
 from editor.triggers.keys import key_of
 from editor.triggers.mail.addresses import address_for

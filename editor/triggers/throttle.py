@@ -2,7 +2,7 @@
 
 import time
 
-from editor.database import sql
+from editor.db.calls import sql
 from editor.triggers.models import Tally, digest
 
 _COUNT = """

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from editor.accounts.actors import Actor
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.deliveries import Outcome, Source, attempt, record
 from editor.triggers.firing import input_for, start_run
 from editor.triggers.hosted import turns

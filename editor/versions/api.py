@@ -5,8 +5,8 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from editor.accounts.authentication import ApiRequest
-from editor.paging import Page, paginate
-from editor.shapes import In, Out, Text
+from editor.rest.paging import Page, paginate
+from editor.rest.shapes import In, Out, Text
 from editor.versions import publishing
 from editor.versions.diffing import Difference, difference
 from editor.workflows.lookups import find_workflow, published_versions

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from editor.shapes import Out
+from editor.rest.shapes import Out
 from editor.workflows.outline import nodes_of
 from runtime.language.data import Json, JsonObject, same_json
 from runtime.language.loader import UNHASHED

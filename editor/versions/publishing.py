@@ -9,7 +9,7 @@ from editor.accounts.roles import Role
 from editor.audit.log import record
 from editor.connections.catalogue import known_tools
 from editor.connections.listing import list_tools_never_asked_for
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.testing.running import run_cases
 from editor.versions.contracts import contract_of
 from editor.versions.grants import grants_of, tool_permissions

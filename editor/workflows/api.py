@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from ninja import Query, Router
 
 from editor.accounts.authentication import ApiRequest
-from editor.paging import PAGE_SIZE, Page, paginate_list
+from editor.rest.paging import PAGE_SIZE, Page, paginate_list
 from editor.search.listing import page_of_workflows
 from editor.workflows import managing, searching, services
 from editor.workflows.checking import called_outcomes, draft_problems

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import partial
 
 from editor.connections.catalogue import known_tools
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.workflows.children import Children
 from editor.workflows.outline import outcomes_of, permitted_tools
 from runtime.language.data import JsonObject

@@ -1,9 +1,9 @@
 from uuid import UUID
 
-from editor import live
 from editor.accounts.actors import Actor
-from editor.database import in_database
-from editor.sockets import WatchingConsumer
+from editor.db.calls import in_database
+from editor.news import live
+from editor.news.sockets import WatchingConsumer
 from editor.workflows.models import Workflow
 from runtime.language.data import JsonObject
 

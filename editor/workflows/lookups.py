@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 
 from editor.accounts.actors import Actor
-from editor.problems import Refusal, not_found
+from editor.rest.problems import Refusal, not_found
 from editor.workflows.models import Version, Workflow
 from runtime.playbooks.outline import not_a_workflow
 

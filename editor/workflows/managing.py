@@ -8,7 +8,7 @@ from django.utils import timezone
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.audit.log import record
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.workflows.lookups import find_workflow, live_workflows
 from editor.workflows.models import Version, Workflow
 from editor.workflows.outline import calls_of

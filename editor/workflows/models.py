@@ -4,7 +4,7 @@ from typing import Any
 from django.db import models
 
 from editor.accounts.scoping import WorkspaceRow
-from editor.fields import JsonTextField
+from editor.db.fields import JsonTextField
 
 NAME_LENGTH = 128
 

@@ -5,7 +5,7 @@ from inspect import cleandoc
 
 from pydantic import Field
 
-from editor.shapes import Out
+from editor.rest.shapes import Out
 from runtime.language.data import JsonObject
 from runtime.nodes import NODE_TYPES
 from runtime.nodes.base import Family

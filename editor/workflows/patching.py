@@ -6,7 +6,7 @@ from textwrap import shorten
 from jsonpatch import JsonPatch, JsonPatchException
 from jsonpointer import JsonPointerException, resolve_pointer
 
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.workflows.long_numbers import LongNumbers, long_numbers
 from runtime.language.data import Json, JsonObject
 from runtime.language.plain import ValueFault, copy_json

@@ -8,7 +8,7 @@ from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.assets import EXAMPLES_DIR
 from editor.audit.log import record
-from editor.problems import not_found
+from editor.rest.problems import not_found
 from editor.workflows.lookups import live_workflows
 from editor.workflows.models import Workflow
 from editor.workflows.outline import calls_of

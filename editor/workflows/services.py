@@ -6,12 +6,12 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from pydantic import TypeAdapter, ValidationError
 
-from editor import live
 from editor.accounts.actors import Actor
 from editor.accounts.roles import Role
 from editor.audit.log import record, record_once
 from editor.connections.services import model_roles
-from editor.problems import Refusal
+from editor.news import live
+from editor.rest.problems import Refusal
 from editor.workflows import outline, searching
 from editor.workflows.checking import LineOf, draft_problems, invalid_workflow
 from editor.workflows.lookups import find_workflow, live_workflows

@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 
 from editor.accounts.models import Token
-from editor.paging import paginate
-from editor.shapes import In, Out
+from editor.rest.paging import paginate
+from editor.rest.shapes import In, Out
 from editor.workflows.services import add_workflow
 from tests.support.documents import document, refusal
 

@@ -1,6 +1,6 @@
 from editor.assets import EXAMPLES_DIR
-from editor.bootstrap import prepare
 from editor.connections.models import Toolset
+from editor.server.bootstrap import prepare
 
 
 def test_a_newcomer_finds_the_example_and_its_calendar(api, settings):

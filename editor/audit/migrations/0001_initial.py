@@ -2,7 +2,7 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import editor.fields
+import editor.db.fields
 from django.db import migrations, models
 
 
@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                 ('token', models.BigIntegerField(null=True)),
                 ('action', models.CharField(max_length=64)),
                 ('target', models.CharField(blank=True, max_length=255)),
-                ('details', editor.fields.JsonTextField(default=dict)),
+                ('details', editor.db.fields.JsonTextField(default=dict)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
             options={

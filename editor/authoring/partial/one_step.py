@@ -5,7 +5,7 @@ from itertools import pairwise
 from editor.authoring.partial.excerpt import Excerpt, excerpt, link, stop, stopped_after
 from editor.authoring.reading import Reading
 from editor.authoring.scenes import Scene
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.checker.outline import Site
 from runtime.checker.repairs.approvals import approval_of
 from runtime.engine.pins import ONE_PASS

@@ -3,7 +3,7 @@
 from editor.authoring.partial.excerpt import Excerpt, excerpt, link, stopped_after
 from editor.authoring.reading import Reading
 from editor.authoring.recorded import STOP
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.checker.outline import Site
 from runtime.language.data import JsonObject
 

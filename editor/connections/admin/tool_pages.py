@@ -20,7 +20,7 @@ from editor.connections.forms.rules import EFFECTS, POLICIES, bulk_rules, edited
 from editor.connections.listing import refresh_stale_lists
 from editor.connections.models import ToolList, Toolset
 from editor.connections.rules import Changes, change_rules
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from providers.config.toolsets import STD
 
 TOOLS_PER_PAGE = 50

@@ -2,7 +2,7 @@
 
 import django.db.models.deletion
 import editor.connections.sealing
-import editor.fields
+import editor.db.fields
 from django.db import migrations, models
 
 
@@ -20,7 +20,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
-                ('sealed', editor.fields.JsonTextField(default=dict, editable=False)),
+                ('sealed', editor.db.fields.JsonTextField(default=dict, editable=False)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
             options={
@@ -32,11 +32,11 @@ class Migration(migrations.Migration):
             name='ToolList',
             fields=[
                 ('toolset', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='tool_list', serialize=False, to='connections.toolset')),
-                ('tools', editor.fields.JsonTextField(default=list)),
-                ('parts', editor.fields.JsonTextField(default=list)),
+                ('tools', editor.db.fields.JsonTextField(default=list)),
+                ('parts', editor.db.fields.JsonTextField(default=list)),
                 ('digest', models.CharField(blank=True, max_length=64)),
-                ('resources', editor.fields.JsonTextField(default=list)),
-                ('prompts', editor.fields.JsonTextField(default=list)),
+                ('resources', editor.db.fields.JsonTextField(default=list)),
+                ('prompts', editor.db.fields.JsonTextField(default=list)),
                 ('asked_at', models.DateTimeField(auto_now=True)),
             ],
         ),
@@ -58,7 +58,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
-                ('sealed', editor.fields.JsonTextField(default=dict, editable=False)),
+                ('sealed', editor.db.fields.JsonTextField(default=dict, editable=False)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
             options={
@@ -75,7 +75,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=100)),
                 ('succeeded_at', models.DateTimeField(null=True)),
                 ('failed_at', models.DateTimeField(null=True)),
-                ('error', editor.fields.JsonTextField(null=True)),
+                ('error', editor.db.fields.JsonTextField(null=True)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
             options={
@@ -87,7 +87,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
-                ('sealed', editor.fields.JsonTextField(default=dict, editable=False)),
+                ('sealed', editor.db.fields.JsonTextField(default=dict, editable=False)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
             options={
@@ -101,7 +101,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
-                ('sealed', editor.fields.JsonTextField(default=dict, editable=False)),
+                ('sealed', editor.db.fields.JsonTextField(default=dict, editable=False)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
             options={

@@ -6,8 +6,8 @@ from pydantic import StringConstraints
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.roles import Role
 from editor.connections.modelling import setup
-from editor.paging import Page
-from editor.shapes import In, Out
+from editor.rest.paging import Page
+from editor.rest.shapes import In, Out
 from providers.config.base import Name
 from providers.models.diagnosis import Diagnosis
 from providers.models.failures import Kind

@@ -15,7 +15,7 @@ from editor.connections.health import record_health
 from editor.connections.modelling.trials import examine
 from editor.connections.safeguards import require_no_operator
 from editor.connections.services import apply_config, model_roles, provider_names
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from providers.config.entries import Config
 from providers.models.diagnosis import Diagnosis
 from runtime.language.data import JsonObject

@@ -3,7 +3,7 @@
 import django.db.models.deletion
 import editor.connections.sealing
 import editor.deployments.models
-import editor.fields
+import editor.db.fields
 import uuid
 from django.db import migrations, models
 
@@ -25,8 +25,8 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=128)),
                 ('paused', models.BooleanField(default=False)),
                 ('concurrency', models.PositiveIntegerField(null=True)),
-                ('callers', editor.fields.JsonTextField(default=list)),
-                ('managers', editor.fields.JsonTextField(default=list)),
+                ('callers', editor.db.fields.JsonTextField(default=list)),
+                ('managers', editor.db.fields.JsonTextField(default=list)),
                 ('callback_secret', editor.connections.sealing.SealedTextField(default=editor.deployments.models.new_callback_secret)),
                 ('updated_at', models.DateTimeField(auto_now=True)),
                 ('version', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='deployments', to='workflows.version')),
@@ -39,9 +39,9 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ('number', models.PositiveIntegerField()),
-                ('bindings', editor.fields.JsonTextField()),
-                ('model_roles', editor.fields.JsonTextField()),
-                ('grants', editor.fields.JsonTextField()),
+                ('bindings', editor.db.fields.JsonTextField()),
+                ('model_roles', editor.db.fields.JsonTextField()),
+                ('grants', editor.db.fields.JsonTextField()),
                 ('is_rollback', models.BooleanField(default=False)),
                 ('author', models.CharField(max_length=150)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),

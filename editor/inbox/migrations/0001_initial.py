@@ -2,7 +2,7 @@
 
 import django.db.models.deletion
 import editor.connections.sealing
-import editor.fields
+import editor.db.fields
 import uuid
 from django.db import migrations, models
 
@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 ('due_at', models.DateTimeField(null=True)),
                 ('failures', models.PositiveIntegerField(default=0)),
                 ('sent_at', models.DateTimeField(null=True)),
-                ('error', editor.fields.JsonTextField(null=True)),
+                ('error', editor.db.fields.JsonTextField(null=True)),
                 ('member', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.membership')),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
@@ -41,9 +41,9 @@ class Migration(migrations.Migration):
                 ('node', models.CharField(max_length=100)),
                 ('kind', models.CharField(max_length=16)),
                 ('status', models.CharField(choices=[('open', 'Open'), ('answered', 'Answered'), ('expired', 'Expired'), ('withdrawn', 'Withdrawn')], default='open', max_length=16)),
-                ('assignees', editor.fields.JsonTextField(default=list)),
-                ('excluded', editor.fields.JsonTextField(default=list)),
-                ('approved_by', editor.fields.JsonTextField(default=list)),
+                ('assignees', editor.db.fields.JsonTextField(default=list)),
+                ('excluded', editor.db.fields.JsonTextField(default=list)),
+                ('approved_by', editor.db.fields.JsonTextField(default=list)),
                 ('revision', models.PositiveIntegerField(default=1)),
                 ('created_at', models.DateTimeField()),
                 ('due_at', models.DateTimeField(null=True)),
@@ -51,9 +51,9 @@ class Migration(migrations.Migration):
                 ('notify_at', models.DateTimeField(null=True)),
                 ('notify_as', models.CharField(default='new', max_length=16)),
                 ('search_text', models.TextField(default='')),
-                ('asked', editor.fields.JsonTextField()),
-                ('approvals', editor.fields.JsonTextField(default=list)),
-                ('answer', editor.fields.JsonTextField(null=True)),
+                ('asked', editor.db.fields.JsonTextField()),
+                ('approvals', editor.db.fields.JsonTextField(default=list)),
+                ('answer', editor.db.fields.JsonTextField(null=True)),
                 ('run', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='requests', to='runs.run')),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
@@ -74,7 +74,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(help_text='Such as the channel that it posts to.', max_length=100)),
                 ('url', editor.connections.sealing.SealedTextField()),
                 ('format', models.CharField(choices=[('slack', 'Slack message'), ('json', 'Slack message, with the requests as data')], default='slack', max_length=16)),
-                ('assignees', editor.fields.JsonTextField(default=list)),
+                ('assignees', editor.db.fields.JsonTextField(default=list)),
                 ('enabled', models.BooleanField(default=True)),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
@@ -97,7 +97,7 @@ class Migration(migrations.Migration):
                 ('action', models.CharField(max_length=16)),
                 ('by', models.CharField(max_length=150, null=True)),
                 ('at', models.DateTimeField()),
-                ('facts', editor.fields.JsonTextField()),
+                ('facts', editor.db.fields.JsonTextField()),
                 ('workspace', models.ForeignKey(editable=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.workspace')),
             ],
             options={

@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-from editor.problems import Refusal
-from editor.shapes import Out
+from editor.rest.problems import Refusal
+from editor.rest.shapes import Out
 
 BACKUP_FORMAT = 1
 MANIFEST = "manifest.json"

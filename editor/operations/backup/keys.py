@@ -6,7 +6,7 @@ from django.conf import settings
 
 from editor.connections.sealing import UnreadableSecret, decrypt, encrypt
 from editor.operations.backup.archive import Manifest
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 
 # A Fernet token. Each is signed, so other text that looks like one fails to decrypt and is left alone.
 _SEALED = re.compile(r"gAAAAA[A-Za-z0-9_-]{90,}={0,2}")

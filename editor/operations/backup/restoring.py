@@ -10,7 +10,6 @@ from django.core.files import File
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from editor import bootstrap
 from editor.accounts.actors import server_actor
 from editor.accounts.models import Workspace
 from editor.audit.log import record
@@ -18,7 +17,8 @@ from editor.connections.models import Toolset
 from editor.files.storage import DurableStorage
 from editor.operations.backup import keys, tables
 from editor.operations.backup.archive import DATA, Manifest, damaged, data_members, newer, table_member, verified
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
+from editor.server import bootstrap
 
 _FILLED_BY_MIGRATING = {"django_content_type", "auth_permission"}
 _USE_A_NEW_ONE = "Restore into a new database, or a new FLOWYARD_DATA, before any server starts on it."

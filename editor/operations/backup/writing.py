@@ -12,12 +12,12 @@ from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from editor.bootstrap import require_known_migrations
 from editor.connections.sealing import encrypt
 from editor.operations.backup import keys, tables
 from editor.operations.backup.archive import BACKUP_FORMAT, DATA, FOLDERS, MANIFEST, Manifest, Table, table_member
 from editor.operations.backup.locking import files_lock
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
+from editor.server.bootstrap import require_known_migrations
 
 
 class Backup(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db import IntegrityError, connection, transaction
 
-from editor.database import sql
+from editor.db.calls import sql
 from editor.inbox import rows as inbox_rows
 from editor.runs import admission, callbacks
 from editor.runs.mailbox import LOST_NUDGE_SECONDS

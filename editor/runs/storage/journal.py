@@ -9,14 +9,14 @@ from typing import ParamSpec, TypeVar
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 
-from editor.database import in_database
+from editor.db.calls import in_database
+from editor.db.writer import write
 from editor.inbox import rows as inbox_rows
 from editor.runs import mailbox
 from editor.runs.storage import leases
 from editor.runs.storage.appending import Appender
 from editor.runs.storage.commits import Append, Claim, as_append, store_append, store_commit
 from editor.runs.storage.news import RunNews
-from editor.writer import write
 from runtime.engine.journal import Commit, Fenced
 from runtime.engine.mail import Mail
 

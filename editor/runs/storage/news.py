@@ -2,7 +2,7 @@
 
 import asyncio
 
-from editor import live
+from editor.news import live
 from editor.runs.models import FINAL_STATUSES
 from editor.runs.storage.codec import as_json
 from editor.runs.storage.commits import summary_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from editor.database import sql
+from editor.db.calls import sql
 from editor.runs.models import Blob, Commit
 from editor.runs.storage.codec import decode_events, restore_blobs, unpack
 from runtime.engine.fold import fold

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from editor.database import in_database
+from editor.db.calls import in_database
+from editor.db.writer import write
 from editor.runs.models import MemoryEntry
 from editor.runs.storage.codec import as_json
-from editor.writer import write
 from runtime.language.data import Json
 
 

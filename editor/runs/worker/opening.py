@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from uuid import UUID
 
-from editor.database import sql
+from editor.db.calls import sql
 from editor.deployments.terms import Terms, terms_for
 from editor.runs import admission
 from editor.runs.plans import plan_for

@@ -11,7 +11,8 @@ from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError
 
 from editor.celery import nudge
-from editor.database import in_database
+from editor.db.calls import in_database
+from editor.db.writer import write
 from editor.deployments.enforcing import held_to
 from editor.operations.logs import about_run
 from editor.operations.observing import ObservedJournal
@@ -20,7 +21,6 @@ from editor.runs.storage import leases
 from editor.runs.storage.journal import DatabaseJournal
 from editor.runs.worker.opening import open_run
 from editor.runs.worker.workspaces import WorkspaceConnections
-from editor.writer import write
 from runtime.engine.driver import Driver
 from runtime.engine.journal import Fenced
 from runtime.engine.sending import Courier

@@ -10,7 +10,7 @@ from editor.connections.catalogue import list_digests
 from editor.connections.health import HealthWriter
 from editor.connections.opening import CatalogueWriter, hosting_for
 from editor.connections.services import workspace_config
-from editor.database import in_database
+from editor.db.calls import in_database
 from editor.files.services import read_file
 from editor.triggers.mail.threads import find_thread
 from providers.connections import Connections

@@ -4,7 +4,8 @@ import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from editor.database import in_database
+from editor.db.calls import in_database
+from editor.db.writer import write
 from editor.runs.following import follow
 from editor.runs.models import Run
 from editor.runs.plans import plan_for
@@ -12,7 +13,6 @@ from editor.triggers.hosted.conversing import reply_in, replying_agents
 from editor.triggers.hosted.visitors import Visit
 from editor.triggers.models import Turn
 from editor.triggers.shapes import Form
-from editor.writer import write
 from runtime.engine.state import ENDINGS, ROOT, Event
 from runtime.language.data import Json, JsonObject
 

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db import transaction
 from pydantic import Field
 
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
+from editor.rest.shapes import In
 from editor.runs.storage.reading import last_seq
-from editor.shapes import In
 from editor.triggers.deliveries import Outcome, Source, attempt, record, refused
 from editor.triggers.firing import input_for, signal_run, start_run
 from editor.triggers.hosted.conversing import SIGNAL, listener_of, takes_attachments

@@ -16,15 +16,15 @@ from django.views.decorators.http import require_POST, require_safe
 from pydantic import ValidationError
 
 from editor.accounts.standing import Standing
-from editor.database import in_database
+from editor.db.calls import in_database
+from editor.db.writer import write
 from editor.files.services import store, uploaded
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.hosted import turns
 from editor.triggers.hosted.pages import page_facts, takes_files
 from editor.triggers.hosted.replies import updates
 from editor.triggers.hosted.visitors import COOKIE, UNUSED_DAYS, Visit, upload_refusal, visit_of
 from editor.triggers.outsiders import answering_refusals
-from editor.writer import write
 from runtime.language.data import JsonObject
 
 MOST_TURN_BYTES = 256 * 1024

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from editor.accounts.actors import Actor
 from editor.accounts.authentication import actor_for_member
 from editor.deployments.access import require_caller
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.keys import find_by_key
 from editor.triggers.models import Trigger, digest
 from editor.triggers.outsiders import address_of

@@ -7,10 +7,10 @@ from pydantic import Field
 from editor import environment
 from editor.accounts.authentication import ApiRequest
 from editor.accounts.roles import Role
-from editor.database import in_database
-from editor.problems import Refusal
+from editor.db.calls import in_database
+from editor.rest.problems import Refusal
+from editor.rest.shapes import Out
 from editor.runs.lookups import find_run
-from editor.shapes import Out
 from editor.triggers.deliveries import Status
 from editor.triggers.mail.receiving import receive_mail
 from editor.triggers.mail.threads import run_address

@@ -1,6 +1,6 @@
 """Which mail a trigger refuses."""
 
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.models import Trigger
 from editor.triggers.shapes import Mail
 from editor.triggers.throttle import is_over

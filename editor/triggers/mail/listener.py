@@ -8,9 +8,9 @@ from functools import partial
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
 from editor import environment
-from editor.database import in_database
+from editor.db.calls import in_database
 from editor.files.services import MOST_FILE_BYTES
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.firing import UNAVAILABLE
 from editor.triggers.mail.receiving import receive_mail
 from editor.triggers.mail.routing import is_ours

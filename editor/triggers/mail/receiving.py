@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 from uuid import UUID, uuid4
 
-from editor.database import in_database
+from editor.db.calls import in_database
+from editor.db.writer import write
 from editor.files.services import Arrival, arrival
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.models import Run
 from editor.runs.plans import plan_for
 from editor.triggers.deliveries import Outcome, Source, deliver
@@ -18,7 +19,6 @@ from editor.triggers.mail.routing import Route, route_for
 from editor.triggers.mail.threads import thread_and_latest_run
 from editor.triggers.models import Receipt, Trigger, digest
 from editor.triggers.shapes import Mail
-from editor.writer import write
 from providers.mail.reading import Letter, UnreadableMail, read_letter
 from runtime.engine.plan import Plan
 from runtime.language.data import JsonObject

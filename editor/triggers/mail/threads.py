@@ -5,8 +5,8 @@ from contextlib import suppress
 from uuid import UUID
 
 from editor import environment
-from editor.database import in_database
-from editor.problems import Refusal
+from editor.db.calls import in_database
+from editor.rest.problems import Refusal
 from editor.triggers.mail.addresses import address_for, mail_triggers_of, run_mailbox, signed_run
 from editor.triggers.models import Receipt, Trigger, digest
 from providers.mail.reading import Letter

@@ -2,7 +2,7 @@
 
 import django.db.models.deletion
 import editor.connections.sealing
-import editor.fields
+import editor.db.fields
 from django.conf import settings
 from django.db import migrations, models
 
@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=128)),
                 ('kind', models.CharField(max_length=16)),
-                ('stored_settings', editor.fields.JsonTextField()),
+                ('stored_settings', editor.db.fields.JsonTextField()),
                 ('updated_at', models.DateTimeField(auto_now=True)),
                 ('key', editor.connections.sealing.SealedTextField()),
                 ('key_digest', models.CharField(max_length=64, unique=True)),
@@ -55,7 +55,7 @@ class Migration(migrations.Migration):
                 ('thread', models.UUIDField(db_index=True, null=True)),
                 ('hops', models.PositiveIntegerField()),
                 ('reply_to', models.CharField(max_length=64)),
-                ('references', editor.fields.JsonTextField()),
+                ('references', editor.db.fields.JsonTextField()),
                 ('run', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='runs.run')),
                 ('trigger', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='receipts', to='triggers.trigger')),
             ],
@@ -66,7 +66,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('at', models.DateTimeField(auto_now_add=True)),
                 ('status', models.CharField(max_length=16)),
-                ('facts', editor.fields.JsonTextField()),
+                ('facts', editor.db.fields.JsonTextField()),
                 ('run', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='runs.run')),
                 ('trigger', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='deliveries', to='triggers.trigger')),
             ],
@@ -78,9 +78,9 @@ class Migration(migrations.Migration):
                 ('visitor', models.CharField(max_length=150)),
                 ('key', models.UUIDField()),
                 ('thread', models.UUIDField(null=True)),
-                ('said', editor.fields.JsonTextField(null=True)),
+                ('said', editor.db.fields.JsonTextField(null=True)),
                 ('signal_after', models.BigIntegerField(null=True)),
-                ('ending', editor.fields.JsonTextField(null=True)),
+                ('ending', editor.db.fields.JsonTextField(null=True)),
                 ('run', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='runs.run')),
                 ('trigger', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='turns', to='triggers.trigger')),
             ],

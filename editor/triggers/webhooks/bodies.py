@@ -10,7 +10,7 @@ from django.http.multipartparser import MultiPartParserError
 from pydantic_core import from_json
 
 from editor.files.services import MOST_FILE_BYTES, Arrival, uploaded
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.language.data import Json, JsonObject
 from runtime.language.schemas import referenced
 

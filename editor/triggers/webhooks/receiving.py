@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from pydantic_core import from_json
 
 from editor.files.services import Arrival
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.deliveries import Outcome
 from editor.triggers.firing import computed, input_for, keep_files, require_enabled, start_run
 from editor.triggers.keys import signing_secret_of

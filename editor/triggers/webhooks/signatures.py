@@ -5,7 +5,7 @@ import time
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Mapping
 
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.shapes import SignatureStyle
 
 TOLERANCE_SECONDS = 300

@@ -6,8 +6,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from editor.database import in_database
-from editor.problems import Refusal
+from editor.db.calls import in_database
+from editor.db.writer import write
+from editor.rest.problems import Refusal
 from editor.runs.lookups import find_run
 from editor.runs.waiting import at_rest
 from editor.triggers.deliveries import Outcome, Source, deliver, record, refused
@@ -17,7 +18,6 @@ from editor.triggers.models import Trigger
 from editor.triggers.outsiders import address_of, answering_refusals
 from editor.triggers.shapes import Webhook
 from editor.triggers.webhooks.receiving import accept, read_request
-from editor.writer import write
 from runtime.language.values import as_text
 
 _SANDBOX = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"

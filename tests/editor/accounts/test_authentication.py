@@ -4,8 +4,8 @@ from django.test import Client, RequestFactory
 from editor.accounts.authentication import BearerOrSession, actor_for_token
 from editor.accounts.models import Membership, Token, User
 from editor.accounts.services import default_workspace
-from editor.database import in_database
-from editor.problems import Refusal
+from editor.db.calls import in_database
+from editor.rest.problems import Refusal
 from tests.support.api import PASSWORD, Api
 from tests.support.documents import refusal
 

@@ -3,7 +3,7 @@ import pytest
 from editor.accounts.models import Workspace
 from editor.connections.models import ENTRY_ROWS, Provider
 from editor.connections.services import workspace_config
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from providers.config.entries import Config
 
 SECTIONS = {

@@ -6,7 +6,7 @@ import pytest
 from django.db import transaction
 from mcp import MCPError
 
-from editor.guide import TOPICS, guide
+from editor.authoring.guide import TOPICS, guide
 from editor.workflows.services import add_workflow
 from runtime.nodes import NODE_TYPES
 from tests.editor.mcp.documents import GREET, deployed, echo

@@ -4,7 +4,7 @@ from editor.accounts.actors import Actor, server_actor
 from editor.accounts.authentication import actor_for_token
 from editor.accounts.models import Membership, User, Workspace
 from editor.members import memberships
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from tests.support.documents import refusal
 
 

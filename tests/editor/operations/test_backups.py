@@ -15,7 +15,7 @@ from editor.cli.output import CommandError
 from editor.deployments.models import Deployment
 from editor.files import services as files
 from editor.operations.backup import restoring, tables, writing
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.models import Commit, Run
 from editor.workflows.models import Workflow
 from tests.support.documents import create, document

@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from editor.bootstrap import prepare
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs.models import Run
 from editor.runs.storage.commits import append_events
 from editor.runs.worker.runner import Driven, Runner
+from editor.server.bootstrap import prepare
 from runtime.checker import check
 from tests.support.documents import document
 

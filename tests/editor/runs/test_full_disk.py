@@ -6,8 +6,8 @@ import threading
 import pytest
 from django.db import connection
 
-from editor.database import in_database, sql
-from editor.writer import write
+from editor.db.calls import in_database, sql
+from editor.db.writer import write
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -10,7 +10,7 @@ from editor.authoring import trials
 from editor.inbox import rows
 from editor.inbox.models import Request
 from editor.inbox.services import answer_request
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.runs import lookups, recovery, services
 from editor.runs.models import Blob, Run
 from editor.runs.shapes import StartIn

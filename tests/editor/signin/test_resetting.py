@@ -9,7 +9,7 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.test import Client
 
 from editor.accounts.models import User
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.signin.resetting import let_back_in
 from tests.support.services import free_port
 from tests.support.signing_in import NEW_PASSWORD, TWICE, audited, confirm, sign_in, signed_in, turn_on_totp, who

@@ -2,7 +2,7 @@ import hmac
 
 import pytest
 
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.triggers.webhooks import signatures
 
 SENT_AT = 1614265330

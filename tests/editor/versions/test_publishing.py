@@ -1,7 +1,7 @@
 import pytest
 
 from editor.accounts.authentication import actor_for_token
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from editor.versions.publishing import snapshot_draft
 from editor.workflows.models import Version
 from tests.support.documents import child, create, document, edit, publish, put, refusal, using

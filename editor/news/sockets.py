@@ -12,8 +12,8 @@ from editor.accounts import standing
 from editor.accounts.actors import Actor
 from editor.accounts.authentication import actor_for_token, actor_for_user, bearer_token
 from editor.accounts.choosing import COOKIE
-from editor.database import in_database
-from editor.listening import listening
+from editor.db.calls import in_database
+from editor.news.listening import listening
 from runtime.language.data import JsonObject
 
 LOOK_ANYWAY_SECONDS = 3

@@ -12,8 +12,8 @@ from filelock import FileLock
 
 from editor.accounts import first_admin
 from editor.accounts.services import default_workspace
-from editor.problems import Refusal
-from editor.seeding import seed
+from editor.rest.problems import Refusal
+from editor.server.seeding import seed
 
 _ADVISORY_LOCK = int.from_bytes(b"flowyard")
 

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views import defaults
 from ninja.errors import HttpError, ValidationError
 
-from editor.problems import Refusal
+from editor.rest.problems import Refusal
 from runtime.errors import NewerJournal
 
 logger = logging.getLogger(__name__)

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from django.http import StreamingHttpResponse
 
-from editor.database import in_database
-from editor.paging import Page
-from editor.shapes import Out
+from editor.db.calls import in_database
+from editor.rest.paging import Page
+from editor.rest.shapes import Out
 from runtime.language.data import Json, JsonObject
 
 Format = Literal["csv", "json"]

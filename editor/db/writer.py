@@ -10,7 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 from django.conf import settings
 from django.db import connection, transaction
 
-from editor.database import in_database, reconnecting
+from editor.db.calls import in_database, reconnecting
 
 P = ParamSpec("P")
 T = TypeVar("T")

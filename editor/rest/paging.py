@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar
 from django.core.exceptions import ValidationError
 from django.db.models import Model, Q, QuerySet
 
-from editor.problems import Refusal
-from editor.shapes import Out
+from editor.rest.problems import Refusal
+from editor.rest.shapes import Out
 
 PAGE_SIZE = 50
 

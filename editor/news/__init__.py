@@ -1,0 +1,1 @@
+"""Telling watchers that something has changed: publishing, listening and websockets."""

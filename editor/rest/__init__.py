@@ -1,0 +1,1 @@
+"""What every app's routes share: shapes, pages, refusals and exports."""
