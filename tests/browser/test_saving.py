@@ -132,7 +132,7 @@ def test_the_edits_of_closed_tabs_are_saved_by_their_own_user_and_an_open_tabs_a
         relabel(each, node, "Left behind")
         expect(save_state(each)).to_contain_text("Not saved")
         # A closing tab lets through a retry that Playwright is holding, so there must be no more of them.
-        each.evaluate("() => { for (let id = setTimeout(''); id; id--) clearTimeout(id); window.setTimeout = () => 0 }")
+        each.evaluate("() => { for (let n = setTimeout(Date); n; n--) clearTimeout(n); window.setTimeout = () => 0 }")
     third = another_tab(page)
     expect_saved(third)
     assert labels_in(cluster, "closed") == [None, None]

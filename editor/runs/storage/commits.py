@@ -22,6 +22,8 @@ from runtime.language.data import Json, JsonObject
 from runtime.times import epoch, moment
 
 EVENTS_PER_ROW = 500
+# An answer counts, so that crashes days apart do not add up. The pause before a resend does not.
+_PROGRESS = frozenset({"call.finished", "step.finished", "request.answered", "signal.received"})
 _NOT_CANCELLED = "(%s OR NOT cancel_requested)"
 _APPEND_AS_OWNER = f"""
     INSERT INTO runs_commit (run_id, seq, events)
@@ -89,7 +91,7 @@ def store_append(append: Append) -> bool:
 
 
 def _is_progress(claim: Claim, commit: Commit) -> bool:
-    return claim.is_recovering and any(event["type"].endswith((".finished", ".waiting")) for event in commit.events)
+    return claim.is_recovering and any(event["type"] in _PROGRESS for event in commit.events)
 
 
 def store_commit(claim: Claim, commit: Commit) -> bool:
