@@ -1,5 +1,7 @@
 """The `flowyard` program. Commands import what they need when they run, so that `--help` and `check` start fast."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -36,7 +38,14 @@ def _flowyard(
     """A visual editor and durable runtime for AI-agent workflows."""
 
 
+def collect_garbage_seldom() -> None:
+    """By default Python spends a fifth of start-up looking for cycles among modules, and looks again on the way out."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    collect_garbage_seldom()
     # `--json` is each command's own option, but reads as naturally before the command's name.
     arguments = sorted(sys.argv[1:], key=lambda argument: argument == "--json")
     try:

@@ -23,9 +23,11 @@ PASSWORD = "a long test password"
 SECRET_KEY = "a key for tests alone"
 _NEW_TOKEN = """
 import sys
-from editor.cli.database import open_default_workspace
-workspace = open_default_workspace()
+from editor import cli, startup
+cli.collect_garbage_seldom()
+startup.setup_django()
 from editor.accounts import models, services, tokens
+workspace = services.default_workspace()
 name, role, password = sys.argv[1:]
 if not models.User.objects.filter(username=name).exists():
     services.create_user(workspace, name, password, role)

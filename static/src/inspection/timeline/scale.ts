@@ -50,7 +50,8 @@ export class Scale {
   elapsedAt(place: number): number {
     const drawn = this.start + place * this.length;
     const rest = this.rests.findLast(({ to, cut }) => to - cut - this.restLength <= drawn);
-    if (!rest) return drawn - this.start;
+    // A rest that begins at once stretches the rounding of its start to seconds.
+    if (!rest || place === 0) return drawn - this.start;
     const beyond = drawn + rest.cut - rest.to;
     return rest.to + (beyond < 0 ? (beyond / this.restLength) * (rest.to - rest.from) : beyond) - this.start;
   }
