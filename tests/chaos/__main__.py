@@ -1,12 +1,11 @@
 """`python -m tests.chaos`: runs under faults, judged by a tool server's ledger. docs/guarantees.md has the method."""
 
 import argparse
+import asyncio
 import shutil
 import sys
 import tempfile
 from pathlib import Path
-
-import uvloop
 
 from tests.chaos import harness
 from tests.chaos.faults import WEIGHTS
@@ -43,7 +42,7 @@ def passes(mode, options):
     sizes = (options.runs or runs, faults if options.faults is None else options.faults)
     plan = harness.Plan(mode, *sizes, options.seed, options.lease, options.break_fence, options.only, options.minutes)
     folder = Path(tempfile.mkdtemp(prefix=f"flowyard-chaos-{mode}-"))
-    verdict = uvloop.run(harness.run(plan, folder))
+    verdict = asyncio.run(harness.run(plan, folder))
     report(plan, verdict)
     if verdict.problems or options.keep:
         verdict.save(folder / "records.jsonl")

@@ -6,7 +6,6 @@ import threading
 from dataclasses import dataclass
 from uuid import uuid4
 
-import uvloop
 from django.conf import settings
 from django.db import InterfaceError, InternalError, OperationalError
 
@@ -45,7 +44,8 @@ class Driven:
 class Runner:
     def __init__(self) -> None:
         self.owner = uuid4().hex
-        self.loop = uvloop.new_event_loop()
+        # Not uvloop: on it, anyio raises AttributeError for a connection that its peer has reset.
+        self.loop = asyncio.new_event_loop()
         self.runs: dict[str, Driven] = {}
         self.connections = WorkspaceConnections(on_change=self._forget_tools)
         self._room = threading.Semaphore(settings.RUNS_PER_WORKER)
