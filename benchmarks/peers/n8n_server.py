@@ -70,6 +70,9 @@ def _running(program: Path, environment: dict[str, str], editor: httpx2.Client) 
         wait_until(is_ready, "n8n", seconds=300)
         yield process.pid
     finally:
+        process.terminate()  # After a kill, its next start would pause for ten seconds.
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(30)
         with suppress(ProcessLookupError):
             os.killpg(process.pid, SIGKILL)
         process.wait()
