@@ -1,9 +1,13 @@
+from email import message_from_bytes, policy
+
 import pytest
+from aiosmtpd.controller import Controller
 from django.test import Client
 
 from editor.accounts.models import User, Workspace
 from editor.accounts.services import create_user, default_workspace
 from tests.support.api import PASSWORD, Api
+from tests.support.services import free_port
 
 
 @pytest.fixture
@@ -53,3 +57,20 @@ def operator(api, browser_of):
 def plain_admin(api, browser_of):
     """An admin who is not the operator."""
     return browser_of("plain-admin")
+
+
+@pytest.fixture
+def mails(monkeypatch):
+    received = []
+
+    class Handler:
+        async def handle_DATA(self, server, session, envelope):
+            received.append(message_from_bytes(envelope.content, policy=policy.default))
+            return "250 OK"
+
+    server = Controller(Handler(), hostname="127.0.0.1", port=free_port())
+    server.start()
+    monkeypatch.setenv("FLOWYARD_SMTP_URL", f"smtp://127.0.0.1:{server.port}")
+    monkeypatch.setenv("FLOWYARD_MAIL_FROM", "flowyard@example.com")
+    yield received
+    server.stop()

@@ -1,10 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from email import message_from_bytes, policy
 from ipaddress import ip_network
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.db import connection
 from django.utils import timezone
 
@@ -12,7 +10,7 @@ from editor.inbox.models import Outbox, Webhook
 from editor.inbox.notifying.sending import notify
 from editor.runs.models import Run
 from tests.support.documents import refusal
-from tests.support.web_server import Page, WebServer, free_port
+from tests.support.web_server import Page, WebServer
 
 SITE = "https://flowyard.example.com"
 SECRET = "services/T1/very-secret"
@@ -34,23 +32,6 @@ def later(monkeypatch):
         notify()
 
     return later
-
-
-@pytest.fixture
-def mails(monkeypatch):
-    received = []
-
-    class Handler:
-        async def handle_DATA(self, server, session, envelope):
-            received.append(message_from_bytes(envelope.content, policy=policy.default))
-            return "250 OK"
-
-    server = Controller(Handler(), hostname="127.0.0.1", port=free_port())
-    server.start()
-    monkeypatch.setenv("FLOWYARD_SMTP_URL", f"smtp://127.0.0.1:{server.port}")
-    monkeypatch.setenv("FLOWYARD_MAIL_FROM", "flowyard@example.com")
-    yield received
-    server.stop()
 
 
 @pytest.fixture

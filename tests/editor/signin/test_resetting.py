@@ -1,10 +1,8 @@
 import re
 import threading
 from datetime import datetime, timedelta
-from email import message_from_bytes, policy
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.test import Client
 
@@ -21,21 +19,9 @@ SPENT = "This link no longer works"
 
 
 @pytest.fixture
-def mails(monkeypatch, settings):
-    received = []
-
-    class Handler:
-        async def handle_DATA(self, server, session, envelope):
-            received.append(message_from_bytes(envelope.content, policy=policy.default))
-            return "250 OK"
-
-    server = Controller(Handler(), hostname="127.0.0.1", port=free_port())
-    server.start()
-    monkeypatch.setenv("FLOWYARD_SMTP_URL", f"smtp://127.0.0.1:{server.port}")
-    monkeypatch.setenv("FLOWYARD_MAIL_FROM", "flowyard@example.com")
+def mails(mails, settings):
     settings.PUBLIC_URL = SITE
-    yield received
-    server.stop()
+    return mails
 
 
 def ask(address="ada@example.com", **options):
